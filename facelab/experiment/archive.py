@@ -31,9 +31,17 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
         unfinished.unlink(missing_ok=True)
 
 
-def write_text(path: Path, text: str, encoding: str = "utf-8") -> None:
+def write_bytes(path: Path, content: bytes) -> None:
     with replacing(path) as file:
-        file.write(text.encode(encoding, "backslashreplace"))
+        file.write(content)
+
+
+def encoded(text: str) -> bytes:
+    return text.encode("utf-8", "backslashreplace")
+
+
+def write_text(path: Path, text: str) -> None:
+    write_bytes(path, encoded(text))
 
 
 def write_json(path: Path, content: Any) -> None:

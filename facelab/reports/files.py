@@ -1,9 +1,11 @@
 """Writing a document in any format."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from facelab.experiment.archive import replacing, write_text
+from facelab.experiment.archive import encoded
+from facelab.experiment.seals import in_the_way, refuse, write_sealed
 from facelab.experiment.store import csv_text
 from facelab.reports.document import MISSING, Document, Number, Table
 
@@ -45,6 +47,26 @@ def texts_of(document: Document, form: str, stem: str, figure_format: str | None
     return {f"{table.name}.csv": table_csv(table) for table in document.tables}
 
 
+def files_of(
+    document: Document,
+    folder: Path,
+    form: str = "html",
+    stem: str = "report",
+    figure_format: str | None = None,
+) -> dict[Path, bytes]:
+    texts = texts_of(document, form, stem, figure_format)
+    return {folder / name: encoded(text) for name, text in texts.items()}
+
+
+def figure_files(document: Document, folder: Path, figure_format: str) -> dict[Path, bytes]:
+    from facelab.reports.canvas import image_bytes
+
+    return {
+        folder / f"{picture.name}.{figure_format}": image_bytes(picture, figure_format)
+        for picture in document.pictures
+    }
+
+
 def write_document(
     document: Document,
     folder: Path,
@@ -52,17 +74,23 @@ def write_document(
     stem: str = "report",
     figure_format: str | None = None,
 ) -> Path:
-    folder.mkdir(parents=True, exist_ok=True)
-    texts = texts_of(document, form, stem, figure_format)
-    for name, text in texts.items():
-        write_text(folder / name, text)
-    return folder / next(iter(texts))
+    """Gives the main file. Refuses to replace any file but facelab's own, untouched."""
+    files = files_of(document, folder, form, stem, figure_format)
+    write_sealed(files)
+    return next(iter(files))
+
+
+def write_page(document: Document, path: Path) -> None:
+    """One HTML page, under the same guard."""
+    from facelab.reports.html import as_html
+
+    write_sealed({path: encoded(as_html(document))})
+
+
+def require_replaceable(paths: Iterable[Path]) -> None:
+    """Refuse now, before long work or the first of several writes, what writing would refuse later."""
+    refuse(in_the_way(dict.fromkeys(paths)))
 
 
 def write_figures(document: Document, folder: Path, figure_format: str) -> None:
-    from facelab.reports.canvas import image_bytes
-
-    folder.mkdir(parents=True, exist_ok=True)
-    for picture in document.pictures:
-        with replacing(folder / f"{picture.name}.{figure_format}") as file:
-            file.write(image_bytes(picture, figure_format))
+    write_sealed(figure_files(document, folder, figure_format))
