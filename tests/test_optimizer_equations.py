@@ -6,12 +6,14 @@ their values and the share of the budget that is spent.
 
 import math
 from functools import partial
+from itertools import cycle, islice
 
 import numpy as np
 import pytest
 
-from facelab import minimize
+from facelab.compiled.objective import python_objective
 from facelab.compiled.stream import new_stream
+from facelab.optimizers import as_optimizer
 from facelab.registry import components
 
 N, D, BUDGET = 8, 3, 200
@@ -83,6 +85,15 @@ def random(r, best):
 def sabo(r, best):
     x, f, _ = yield boxed(r(N, D))
     while True:
+        for i in range(N):
+            (trial,), (trial_f,), _ = yield [subtraction_average(r, x, f, [i])[i]]
+            if trial_f < f[i]:
+                x[i], f[i] = trial, trial_f
+
+
+def simultaneous_sabo(r, best):
+    x, f, _ = yield boxed(r(N, D))
+    while True:
         trial, trial_f, _ = yield list(subtraction_average(r, x, f, range(N)).values())
         x, f = greedy(x, f, trial, trial_f)
 
@@ -99,6 +110,24 @@ def printed_sabo(r, best):
 
 
 def gold_sa(r, best):
+    x, f, _ = yield boxed(r(N, D))
+    t, a, b, record = (math.sqrt(5) - 1) / 2, -math.pi, math.pi, f.min()
+    x1, x2 = a + (1 - t) * (b - a), a + t * (b - a)
+    while True:
+        u = r(N, 1)
+        sine = np.sin(2 * math.pi * u)
+        x, f, _ = yield x * abs(sine) - math.pi * u * sine * abs(x1 * best - x2 * x)
+        for value in f:
+            if value < record:
+                record, b, x2, x1 = value, x2, x1, a + (1 - t) * (x2 - a)
+            else:
+                a, x1, x2 = x1, x2, x1 + t * (b - x1)
+            if x1 == x2:
+                a, b = -math.pi * r(), math.pi * r()
+                x1, x2 = a + (1 - t) * (b - a), a + t * (b - a)
+
+
+def printed_gold_sa(r, best):
     x, f, _ = yield boxed(r(N, D))
     while True:
         trial, trial_f, _ = yield [golden_sine(r, point, best) for point in x]
@@ -118,11 +147,19 @@ def isabo(r, best):
         x, f = greedy(x, f, trial, trial_f)
 
 
-def gwo(r, best):
+def gwo(r, best, printed=False):
     x, f, t = yield boxed(r(N, D))
-    seen = []
+    seen = [(np.inf, np.zeros(D))] * 3
     while True:
-        seen = sorted(seen + list(zip(f, x, strict=True)), key=lambda pair: pair[0])[:3]
+        for value, wolf in zip(f, x, strict=True):
+            if printed:
+                seen = sorted([*seen, (value, wolf)], key=lambda pair: pair[0])[:3]
+            elif value < seen[0][0]:
+                seen[0] = value, wolf
+            elif seen[0][0] < value < seen[1][0]:
+                seen[1] = value, wolf
+            elif seen[1][0] < value < seen[2][0]:
+                seen[2] = value, wolf
         a, moved = 2 - 2 * t, []
         for wolf in x:
             A, C = 2 * a * r(3, D) - a, 2 * r(3, D)
@@ -149,6 +186,21 @@ def pso(r, best):
 def woa(r, best):
     x, _, t = yield boxed(r(N, D))
     while True:
+        a = 2 - 2 * t
+        for i, (p, r1, r2, _, r3) in enumerate(r(N, 5)):
+            A, C, turn = 2 * a * r1 - a, 2 * r2, 1 - (2 + t) * (1 - r3)
+            for j in range(D):
+                if p < 0.5:
+                    prey = best[j] if abs(A) < 1 else x[r.index(N), j]
+                    x[i, j] = prey - A * abs(C * prey - x[i, j])
+                else:
+                    x[i, j] = abs(best[j] - x[i, j]) * math.exp(turn) * math.cos(2 * math.pi * turn) + best[j]
+        x, _, t = yield x
+
+
+def printed_woa(r, best):
+    x, _, t = yield boxed(r(N, D))
+    while True:
         a, moved = 2 - 2 * t, []
         for whale in x:
             p, A, C, other, turn = r(), 2 * a * r() - a, 2 * r(), x[r.index(N)], 2 * r() - 1
@@ -158,7 +210,7 @@ def woa(r, best):
         x, _, t = yield moved
 
 
-def so(r, best):
+def so(r, best, printed=False):
     x, f, t = yield boxed(r(N, D))
     males, females = list(range(N // 2)), list(range(N // 2, N))
     while True:
@@ -172,29 +224,35 @@ def so(r, best):
                 elif T > 0.6:
                     moved.append(best + signs[0] * 2 * T * step * (best - x[i]))
                 elif hatch and not fight and i == max(own, key=f.__getitem__):
-                    moved.append(boxed(step))
+                    moved.append(boxed(step if printed else step[0]))
                 else:
                     moved.append(x[i] + 2 * math.exp(-f[other] / f[i]) * step * (Q * x[other] - x[i]))
         trial, trial_f, t = yield moved
         x, f = greedy(x, f, trial, trial_f)
 
 
-def abc(r, best, limit=3):
+def abc(r, best, limit=3, printed=False):
     x, f, _ = yield boxed(r(N, D))
     failures = np.zeros(N)
     while True:
         for phase in ("employed", "onlookers"):
             nectar = [1 / (1 + value) if value >= 0 else 1 + abs(value) for value in f]
-            sources = list(range(N)) if phase == "employed" else [r.roulette(nectar) for _ in range(N)]
-            trial = x[sources]
-            for bee, i in enumerate(sources):
+            if phase == "employed":
+                sources = range(N)
+            elif printed:
+                sources = [r.roulette(nectar) for _ in range(N)]
+            else:
+                sources = list(
+                    islice((i for i in cycle(range(N)) if r() < 0.9 * nectar[i] / max(nectar) + 0.1), N)
+                )
+            for i in sources:
                 j, k = r.index(D), [k for k in range(N) if k != i][r.index(N - 1)]
-                trial[bee, j] += (2 * r() - 1) * (x[i, j] - x[k, j])
-            trial, trial_f, _ = yield trial
-            for bee, i in enumerate(sources):
+                trial = x[[i]]
+                trial[0, j] += (2 * r() - 1) * (x[i, j] - x[k, j])
+                (trial,), (trial_f,), _ = yield trial
                 failures[i] += 1
-                if trial_f[bee] < f[i]:
-                    x[i], f[i], failures[i] = trial[bee], trial_f[bee], 0
+                if trial_f < f[i]:
+                    x[i], f[i], failures[i] = trial, trial_f, 0
         if failures[i := failures.argmax()] >= limit:
             (x[i],), (f[i],), _ = yield boxed(r(1, D))
             failures[i] = 0
@@ -244,9 +302,8 @@ def lshade(r, best):
         x, f = greedy(x, f, trial, trial_f)
 
 
-def genetic(r, best, adaptive=False, elitist=False):
-    bits = 14  # 10 / 0.001 steps
-    genomes = ["".join(f"{int(r() * 2**bits):014b}" for _ in range(D)) for _ in range(N)]
+def genetic(r, best, adaptive=False, elitist=False, bits=20):
+    genomes = ["".join(f"{int(r() * 2**bits):0{bits}b}" for _ in range(D)) for _ in range(N)]
     while True:
         genes = np.array(
             [[int(genome[j * bits : (j + 1) * bits], 2) for j in range(D)] for genome in genomes]
@@ -275,7 +332,17 @@ CASES = [
         for each in (random, sabo, gold_sa, isabo, gwo, pso, woa, so, de, lshade)
     ),
     ({"name": "sabo", "rule": "printed"}, printed_sabo),
+    ({"name": "gold_sa", "rule": "printed"}, printed_gold_sa),
+    ({"name": "woa", "rule": "printed"}, printed_woa),
+    ({"name": "gwo", "rule": "printed"}, partial(gwo, printed=True)),
+    ({"name": "so", "rule": "printed"}, partial(so, printed=True)),
+    (
+        {"name": "isabo", "chaotic_start": False, "piecewise_map": False, "golden_sine": False},
+        simultaneous_sabo,
+    ),
     ({"name": "abc", "limit": 3}, abc),
+    ({"name": "abc", "limit": 3, "rule": "printed"}, partial(abc, printed=True)),
+    ({"name": "sga", "precision": 0.001}, partial(genetic, bits=14)),  # 10 / 0.001 steps
     ({"name": "sga"}, genetic),
     ({"name": "aga"}, partial(genetic, adaptive=True)),
     ({"name": "oga"}, partial(genetic, adaptive=True, elitist=True)),
@@ -294,24 +361,28 @@ def test_evaluates_the_points_that_the_equations_give(method, reference, seed, o
     batches = []
 
     def recorded(points):
-        batches.append(points)
+        batches.append(points.copy())
         return objective(points)
 
-    minimize(recorded, np.transpose([LOW, HIGH]), method, seed, BUDGET, vectorized=True, population=N)
-    best, used = np.zeros(D), 0
+    optimizer = as_optimizer(method | {"population": N, "evaluations": BUDGET})
+    optimizer.minimize(python_objective(recorded), LOW, HIGH, seed)
+    seen, best, used = np.vstack(batches), np.zeros(D), 0
     steps = reference(Draws(seed), best)
     expected = next(steps)
-    for number, points in enumerate(batches[:-1], 1):
+    while used + len(expected) < BUDGET:
+        points = seen[used : used + len(expected)]
         np.testing.assert_allclose(
-            points, np.clip(expected, LOW, HIGH), rtol=1e-8, atol=1e-9, err_msg=f"batch {number}"
+            points, np.clip(expected, LOW, HIGH), rtol=1e-8, atol=1e-9, err_msg=f"after {used} points"
         )
-        seen, used = np.vstack(batches[:number]), used + len(points)
-        best[:] = seen[objective(seen).argmin()]
-        # Going on from the product's points keeps rounding from growing; bee colony changes them in place.
+        used += len(points)
+        best[:] = seen[objective(seen[:used]).argmin()]
+        # Going on from the product's points keeps rounding from growing; some change them in place.
         expected = steps.send((points.copy(), objective(points), (used - N) / (BUDGET - N)))
-    assert len(batches) > 20
+    assert len(seen) == BUDGET
 
 
 @pytest.mark.parametrize("seed", [0, 1, 2])
-def test_equal_members_do_not_pull_each_other_in_sabo(seed):
-    test_evaluates_the_points_that_the_equations_give("sabo", sabo, seed, lambda x: objective(x) // 10)
+@pytest.mark.parametrize("reference", [sabo, isabo, gwo])
+def test_ties_follow_the_equations(reference, seed):
+    method = {"name": reference.__name__}
+    test_evaluates_the_points_that_the_equations_give(method, reference, seed, lambda x: objective(x) // 10)

@@ -56,6 +56,11 @@ def inlined(function: Function) -> Function:
     return register_jitable(**OPTIONS, no_cfunc_wrapper=True, forceinline=True)(function)
 
 
+def strict(function: Function) -> Function:
+    """A helper that rounds after every operation, in the order written."""
+    return register_jitable(fastmath=False, error_model="numpy", no_cfunc_wrapper=True)(function)
+
+
 @intrinsic
 def use_wide_vectors(typing_context: Any) -> Any:
     """Let the calling kernel use 512-bit registers, which LLVM otherwise avoids on Intel processors."""

@@ -1,6 +1,6 @@
 """What an optimizer declares."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
@@ -45,6 +45,16 @@ class Optimizer(Component):
         search = Search(objective, lower, upper, self.population, self.budget, seed)
         self.run(search, np.random.default_rng(seed))
         return search.outcome()
+
+
+class TwoRuleOptimizer(Optimizer):
+    """An algorithm whose authors' code differs from its paper. Published tables come from the code."""
+
+    rule: Literal["code", "printed"] = param("code", "Follow the authors' code, or the printed equations.")
+
+    @property
+    def printed(self) -> bool:
+        return self.rule == "printed"
 
 
 def as_optimizer(entry: Any) -> Optimizer:

@@ -25,7 +25,7 @@ class ISABO(SABO):
     def run(self, search: Search, rng: np.random.Generator) -> None:
         mu = float(self.mu * self.chaotic_start)
         peak = float(self.p * self.piecewise_map)
-        _run(search.state, self.rule == "printed", mu, peak, bool(self.golden_sine))
+        _run(search.state, self.printed, mu, peak, bool(self.golden_sine))
 
 
 @inlined

@@ -2,27 +2,26 @@
 Algorithm for Solving Optimization Problems".
 """
 
-from typing import Literal
-
 import numpy as np
 
 from facelab.arrays import Array
 from facelab.compiled.jit import helper, inlined, kernel, use_wide_vectors
 from facelab.compiled.stream import fill_uniform, normal
-from facelab.optimizers.base import Optimizer
+from facelab.optimizers.base import TwoRuleOptimizer
 from facelab.optimizers.driver import Search, State, evaluate, first_population, running
-from facelab.optimizers.selection import keep_better
-from facelab.registry import param, register
+from facelab.optimizers.selection import copy_row, keep_better
+from facelab.registry import register
 
 
 @register("sabo")
-class SABO(Optimizer):
+class SABO(TwoRuleOptimizer):
     """Subtraction-average-based optimizer."""
 
-    rule: Literal["code", "printed"] = param("code", "The update of the published code, or the printed one.")
-
     def run(self, search: Search, rng: np.random.Generator) -> None:
-        _run(search.state, self.rule == "printed")
+        if self.printed:
+            _run_printed(search.state)
+        else:
+            _run(search.state)
 
 
 @inlined
@@ -39,39 +38,42 @@ def _add_rows(total: Array, factor: float, x: Array, order: Array, start: int, s
 
 
 @helper
-def _code_move(stream: Array, x: Array, f: Array, moving: Array, trial: Array) -> None:
-    """x_i + r mean_j sign(f_i - f_j) (x_j - v_ij x_i)
-
-    The x_j add up to the better members minus the worse: one running sum, in order of fitness.
-    """
+def _signed_sums(x: Array, f: Array, moving: Array, sums: Array) -> None:
+    """sum_j sign(f_i - f_j) x_j: the better members minus the worse, by a running sum in order of fitness."""
     use_wide_vectors()
     count, dim = x.shape
-    order, own_weights, draws = np.empty(count, np.int64), np.zeros(count), np.empty(2 * count)
+    order = np.empty(count, np.int64)
     for i in range(count):
-        own_f, place, weight = f[i], 0, 0.0
+        own_f, place = f[i], 0
         for j in range(count):
             place += (f[j] < own_f) | ((f[j] == own_f) & (j < i))
         order[place] = i
-        if moving[i]:
-            fill_uniform(stream, draws)
-            for j in range(count):
-                weight += _sign(own_f, f[j]) * np.floor(1.5 + draws[j] + draws[count + j])
-            own_weights[i] = weight
-            fill_uniform(stream, trial[i])
-    signed_sum, start = np.zeros(dim), 0
-    _add_rows(signed_sum, -1.0, x, order, 0, count)
+    total, start = np.zeros(dim), 0
+    _add_rows(total, -1.0, x, order, 0, count)
     while start < count:
         stop = start + 1
         while stop < count and f[order[stop]] == f[order[start]]:
             stop += 1
-        _add_rows(signed_sum, 1.0, x, order, start, stop)  # equals count for nothing
+        _add_rows(total, 1.0, x, order, start, stop)  # equals count for nothing
         for place in range(start, stop):
             i = order[place]
-            weight = own_weights[i]
-            for j in range(dim if moving[i] else 0):
-                trial[i, j] = x[i, j] + trial[i, j] * (signed_sum[j] - weight * x[i, j]) * (1 / count)
-        _add_rows(signed_sum, 1.0, x, order, start, stop)
+            if moving[i]:
+                for j in range(dim):
+                    sums[i, j] = total[j]
+        _add_rows(total, 1.0, x, order, start, stop)
         start = stop
+
+
+@inlined
+def _code_move(stream: Array, x: Array, f: Array, i: int, r: Array, trial: Array) -> None:
+    """x_i + r mean_j sign(f_i - f_j) (x_j - v_ij x_i), where `trial[i]` holds the signed sum of the x_j."""
+    count, dim = x.shape
+    fill_uniform(stream, r)  # two for each v_ij, then one for each coordinate
+    own_f, weight = f[i], 0.0
+    for j in range(count):
+        weight += _sign(own_f, f[j]) * np.floor(1.5 + r[j] + r[count + j])
+    for j in range(dim):
+        trial[i, j] = x[i, j] + r[2 * count + j] * (trial[i, j] - weight * x[i, j]) * (1 / count)
 
 
 @helper
@@ -92,20 +94,52 @@ def _printed_move(stream: Array, x: Array, f: Array, moving: Array, trial: Array
             trial[i, j] = x[i, j] + normal(stream) * total[j] / count
 
 
-@inlined
+@helper
 def sabo_move(stream: Array, x: Array, f: Array, moving: Array, printed: bool, trial: Array) -> None:
-    """Write the next position of each member that is `moving` into `trial`."""
+    """Write the next position of each member that is `moving` into `trial`, all from one population."""
+    use_wide_vectors()
     if printed:
         _printed_move(stream, x, f, moving, trial)
-    else:
-        _code_move(stream, x, f, moving, trial)
+        return
+    _signed_sums(x, f, moving, trial)
+    r = np.empty(2 * f.size + x.shape[1])
+    for i in range(f.size):
+        if moving[i]:
+            _code_move(stream, x, f, i, r, trial)
 
 
 @kernel
-def _run(state: State, printed: bool) -> None:
+def _run(state: State) -> None:
+    """Each member is scored and replaced before the next one moves."""
+    use_wide_vectors()
+    x, f = first_population(state)
+    count, dim = x.shape
+    trial, trial_f, everyone, r = (
+        np.empty((count, dim)),
+        np.empty(1),
+        np.ones(count),
+        np.empty(2 * count + dim),
+    )
+    stream = state.stream
+    while running(state):
+        _signed_sums(x, f, everyone, trial)
+        for i in range(count):
+            _code_move(stream, x, f, i, r, trial)
+            evaluate(state, trial[i : i + 1], trial_f)
+            if trial_f[0] < f[i]:
+                for later in range(i + 1, count):  # their sums take the new position for the old
+                    new, old = _sign(f[later], trial_f[0]), _sign(f[later], f[i])
+                    for j in range(dim):
+                        trial[later, j] += new * trial[i, j] - old * x[i, j]
+                f[i] = trial_f[0]
+                copy_row(x, i, trial, i)
+
+
+@kernel
+def _run_printed(state: State) -> None:
     x, f = first_population(state)
     trial, trial_f, everyone = np.empty(x.shape), np.empty(f.size), np.ones(f.size)
     while running(state):
-        sabo_move(state.stream, x, f, everyone, printed, trial)
+        _printed_move(state.stream, x, f, everyone, trial)
         evaluate(state, trial, trial_f)
         keep_better(x, f, trial, trial_f, False)

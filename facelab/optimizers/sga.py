@@ -25,11 +25,19 @@ class SimpleGA(Optimizer):
 
     crossover: float = param(0.6, "Chance that a pair is crossed.", ge=0, le=1)
     mutation: float = param(0.01, "Chance that a bit flips.", ge=0, le=1)
-    precision: float = param(0.001, "Largest gap between two values of a coordinate.", gt=0)
+    precision: float | None = param(
+        None,
+        "Largest gap between two values of a coordinate, capped at a thousandth of its range; "
+        "none: a millionth of its range.",
+        gt=0,
+    )
 
     def run(self, search: Search, rng: np.random.Generator) -> None:
-        steps = float(np.max(search.upper - search.lower)) / self.precision
-        bits = max(1, math.ceil(min(math.log2(steps + 1), 52)))
+        # Each coordinate spreads the same number of steps over its own range.
+        steps = 1e6
+        if self.precision is not None:
+            steps = max(float(np.max(search.upper - search.lower)) / self.precision, 1e3)
+        bits = math.ceil(min(math.log2(steps + 1), 52))
         _run(search.state, bits, float(self.crossover), float(self.mutation), self.adaptive, self.elitist)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from facelab.compiled.jit import inlined, kernel, use_wide_vectors
 from facelab.compiled.stream import fill_uniform, uniform
-from facelab.optimizers.base import Optimizer
+from facelab.optimizers.base import TwoRuleOptimizer
 from facelab.optimizers.driver import Search, State, evaluate, first_population, progress, running
 from facelab.optimizers.selection import best_of, keep_better
 from facelab.registry import register
@@ -16,11 +16,11 @@ _EPSILON = 2.0**-52
 
 
 @register("so")
-class Snake(Optimizer):
+class Snake(TwoRuleOptimizer):
     """Snake optimizer. The first half of the population is male."""
 
     def run(self, search: Search, rng: np.random.Generator) -> None:
-        _run(search.state)
+        _run(search.state, self.printed)
 
 
 @inlined
@@ -31,11 +31,11 @@ def _ability(other: float, own: float) -> float:
 
 
 @kernel
-def _run(state: State) -> None:
+def _run(state: State, printed: bool) -> None:
     use_wide_vectors()
     x, f = first_population(state)
     count, dim = x.shape
-    stream, lower, upper, food, males = state.stream, state.lower, state.upper, state.best, count // 2
+    stream, lower, upper, food, males = state.stream, state.lower, state.upper, state.best, (count + 1) // 2
     trial, trial_f, r = np.empty((count, dim)), np.empty(count), np.empty((3, dim))
     while running(state):
         temperature, plenty = math.exp(-progress(state)), _C1 * math.exp(progress(state) - 1)
@@ -54,8 +54,9 @@ def _run(state: State) -> None:
                     for j in range(dim):
                         trial[i, j] = food[j] + reach * r[0, j] * (food[j] - x[i, j])
                 elif hatching and not fighting and i == worst:
-                    for j in range(dim):
-                        trial[i, j] = lower[j] + r[0, j] * (upper[j] - lower[j])
+                    for j in range(dim):  # eq. 19; the code's one number puts the egg on the box's diagonal
+                        share = r[0, j] if printed else r[0, 0]
+                        trial[i, j] = lower[j] + share * (upper[j] - lower[j])
                 else:
                     other = champion if fighting else min(rival_start + i - start, rival_stop - 1)
                     reach = _C3 * _ability(f[other], f[i])

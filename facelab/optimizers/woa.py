@@ -4,43 +4,56 @@ import math
 
 import numpy as np
 
-from facelab.compiled.jit import kernel, use_wide_vectors
+from facelab.arrays import Array
+from facelab.compiled.jit import inlined, kernel, use_wide_vectors
 from facelab.compiled.stream import fill_uniform
 from facelab.compiled.trigonometry import cos_2pi
-from facelab.optimizers.base import Optimizer
+from facelab.optimizers.base import TwoRuleOptimizer
 from facelab.optimizers.driver import Search, State, evaluate, first_population, progress, running
 from facelab.registry import param, register
 
 
 @register("woa")
-class WOA(Optimizer):
+class WOA(TwoRuleOptimizer):
     """Whale optimization algorithm."""
 
     spiral: float = param(1.0, "Shape b of the logarithmic spiral.", ge=0, le=10)
 
     def run(self, search: Search, rng: np.random.Generator) -> None:
-        _run(search.state, float(self.spiral))
+        _run(search.state, float(self.spiral), self.printed)
+
+
+@inlined
+def _encircle(x: Array, i: int, prey: Array, step: float, weight: float) -> None:
+    for j in range(prey.size):
+        x[i, j] = prey[j] - step * abs(weight * prey[j] - x[i, j])  # eq. 2.2 and 2.8
 
 
 @kernel
-def _run(state: State, spiral: float) -> None:
+def _run(state: State, spiral: float, printed: bool) -> None:
     use_wide_vectors()
     x, f = first_population(state)
     count, dim = x.shape
-    moved, r, best = np.empty((count, dim)), np.empty((count, 5)), state.best
+    r, best, mixed = np.empty((count, 5)), state.best, np.empty(dim)
     while running(state):
         a = 2 * (1 - progress(state))
+        least_turn = -1.0 if printed else -1 - progress(state)
+        others = x.copy() if printed else x  # in the code, a whale sees those that moved before it
         fill_uniform(state.stream, r)
         for i in range(count):
-            if r[i, 0] < 0.5:
-                step, weight = a * (2 * r[i, 1] - 1), 2 * r[i, 2]  # A and C
-                target = best if abs(step) < 1 else x[int(r[i, 3] * count)]  # encircle, or search
-                for j in range(dim):
-                    moved[i, j] = target[j] - step * abs(weight * target[j] - x[i, j])
-            else:
-                turn = 2 * r[i, 4] - 1
+            step, weight = a * (2 * r[i, 1] - 1), 2 * r[i, 2]  # A and C
+            if r[i, 0] >= 0.5:
+                turn = least_turn + (1 - least_turn) * r[i, 4]  # l
                 radius = math.exp(spiral * turn) * cos_2pi(turn)
                 for j in range(dim):
-                    moved[i, j] = best[j] + radius * abs(best[j] - x[i, j])
-        x, moved = moved, x
+                    x[i, j] = best[j] + radius * abs(best[j] - x[i, j])  # eq. 2.5
+            elif abs(step) < 1:
+                _encircle(x, i, best, step, weight)
+            elif printed:
+                _encircle(x, i, others[int(r[i, 3] * count)], step, weight)
+            else:
+                fill_uniform(state.stream, mixed)
+                for j in range(dim):  # another whale for each coordinate
+                    mixed[j] = others[int(mixed[j] * count), j]
+                _encircle(x, i, mixed, step, weight)
         evaluate(state, x, f)
