@@ -8,7 +8,6 @@ methods:
   Minimum distance: {classifier: min_distance}
   Nearest neighbour: {classifier: knn}
   Bayesian: {classifier: bayesian}
-  Pre-classification: {classifier: preclassify}
   Inverse mutation, Fisher: {features.1: {name: lda, components: 39, shrinkage: 0}}
 sweep: {split.train: [3, 4, 5]}
 repeats: 10

@@ -9,6 +9,7 @@ from facelab.arrays import Array
 from facelab.classifiers import network
 from facelab.classifiers.base import Classifier
 from facelab.compiled.objective import python_objective
+from facelab.errors import InputError
 from facelab.estimator import Searching, Shape
 from facelab.features.linear import centred, standardizer
 from facelab.registry import param, register
@@ -18,7 +19,7 @@ _CURVE_POINTS = 120
 
 @register("bp")
 class BP(Searching, Classifier):
-    """A network with one tanh layer and sigmoid outputs, trained by full-batch Adam.
+    """A network with one tanh layer and sigmoid outputs, trained on the full batch.
 
     With an optimizer, training starts from the weights with the least absolute training error that it finds.
     """
@@ -28,7 +29,13 @@ class BP(Searching, Classifier):
     rate: float = param(0.02, "Learning rate.", gt=0, le=10)
     decay: float = param(3e-3, "Weight decay.", ge=0, le=10)
     loss: Literal["cross_entropy", "squared"] = param("cross_entropy", "What training minimizes.")
+    update: Literal["adam", "descent"] = param("adam", "Adam, or plain gradient descent.")
     bound: float = param(1.0, "First weights lie within this of zero.", gt=0, le=100)
+
+    def validate(self) -> None:
+        super().validate()
+        if self.update == "descent" and self.rate * self.decay >= 1:
+            raise InputError("plain descent needs rate x decay under 1, or each step overshoots zero.")
 
     def _weight_count(self, inputs: int, outputs: int) -> int:
         return self.hidden * (inputs + 1) + outputs * (self.hidden + 1)
@@ -39,7 +46,7 @@ class BP(Searching, Classifier):
         return data
 
     def search_is_only_a_start(self) -> bool:
-        return self.epochs > 0 and self.loss == "cross_entropy"
+        return self.epochs > 0 and self.loss == "cross_entropy" and self.update == "adam"
 
     def _inputs(self, X: Array) -> Array:
         inputs = network.padded(X.shape[1] + 1, len(X))
@@ -56,14 +63,15 @@ class BP(Searching, Classifier):
         signs[:, : len(X)] = np.where(np.arange(len(signs))[:, None] == labels, 1, -1)
         self.weights_ = self._first_weights(inputs, signs).astype(np.float32)
         gradient, moments = np.empty_like(self.weights_), np.zeros((2, len(self.weights_)))
-        errors = np.empty(self.epochs)
+        errors, rate, decay = np.empty(self.epochs), float(self.rate), float(self.decay)
         for epoch in range(self.epochs):
             errors[epoch] = network.gradient_of(
                 self.weights_, inputs, signs, hidden, self.loss == "squared", gradient
             )
-            network.adam_step(
-                self.weights_, gradient, moments, epoch + 1, float(self.rate), float(self.decay)
-            )
+            if self.update == "adam":
+                network.adam_step(self.weights_, gradient, moments, epoch + 1, rate, decay)
+            else:
+                self.weights_ -= rate * (gradient + decay * self.weights_)
         self.training_curve_ = np.array([np.arange(self.epochs), errors])[
             :, :: self.epochs // _CURVE_POINTS + 1
         ]
