@@ -8,4 +8,4 @@ classifier: bp
 control: false  # isabo_bp_orl has it
 sweep:
   classifier.hidden: [10, 15, 20, 25, 30, 35, 40, 45, 50, 55, 60, 65, 70, 75, 80, 85, 90, 95, 100, 105, 110, 115, 120]
-repeats: 6  # the paper gives no number
+repeats: 4  # the paper gives no number

@@ -8,7 +8,7 @@ from helpers import ROOT
 # Data flows down this list, and imports point up it.
 ROOMS = (
     "errors collector version arrays registry compiled functions optimizers datasets estimator "
-    "preprocess features classifiers metrics experiment reports api plugin cli __main__ __init__"
+    "preprocess features classifiers metrics experiment claims reports api plugin cli __main__ __init__"
 )
 STRANGERS = {
     "features": {"datasets"},
@@ -16,6 +16,7 @@ STRANGERS = {
     "classifiers": {"datasets"},
     "metrics": {"registry", "optimizers", "datasets", "features", "classifiers"},
     "experiment": {"rich", "matplotlib", "typer"},
+    "claims": {"rich", "matplotlib", "typer"},
     "reports": {"optimizers", "features", "classifiers", "typer"},
 }
 

@@ -10,7 +10,8 @@ import generate
 import pytest
 from helpers import ROOT
 
-from facelab.experiment import claims, workers
+from facelab.claims import papers as claims
+from facelab.experiment import workers
 from facelab.optimizers import Optimizer
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

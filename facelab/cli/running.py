@@ -1,6 +1,6 @@
 """Commands that compute results."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -11,6 +11,7 @@ from facelab.cli.console import notice, progress_bar, show, show_json
 from facelab.errors import InputError, MissingResource, RunError, some
 
 if TYPE_CHECKING:
+    from facelab.claims.papers import Claim, Experiment
     from facelab.experiment.runner import Options
     from facelab.experiment.store import Run
 
@@ -121,10 +122,23 @@ def bench_functions(
     )
 
 
+def _run_or_reason(experiment: "Experiment", seed: int, options: "Options") -> "Run | str":
+    from facelab.experiment.config_file import bundled_configs
+
+    try:
+        return _finished(bundled_configs()[experiment.config], experiment.changes(seed), options)
+    except MissingResource as error:
+        if options.scheduler and "dask" in str(error):
+            raise
+        notice(f"Not run in {experiment.config}: {error}")
+        return str(error).removeprefix("dataset: ").partition(". ")[0]
+
+
 def reproduce(
     paper: Annotated[
         str | None, typer.Argument(help="isabo_bp, bee_colony, wavelet_elm or inverse_mutation.")
     ] = None,
+    seed: Annotated[int, typer.Option(help="Decides every split and every random start.")] = 0,
     out: Annotated[Path, typer.Option(help="Holds the runs and the scorecard.")] = Path("runs"),
     jobs: shared.Jobs = None,
     fresh: shared.Fresh = False,
@@ -132,34 +146,31 @@ def reproduce(
     as_json: shared.Json = False,
 ) -> None:
     """Run the papers' experiments, and judge each claim."""
-    from facelab.experiment.claims import judge, papers
-    from facelab.experiment.config_file import bundled_configs
+    from facelab.claims.papers import papers
+    from facelab.claims.verdicts import judge
     from facelab.reports.files import write_document
     from facelab.reports.scorecard import scorecard
     from facelab.reports.terminal import rendered
 
     chosen, options = papers(paper), replace(_options(jobs, None, fresh, scheduler), root=out)
-    runs, absent = {}, {}
-    for config in (config for each in chosen for config in each.configs):
-        try:
-            runs[config] = _finished(bundled_configs()[config], {}, options)
-        except MissingResource as error:
-            if scheduler and "dask" in str(error):
-                raise
-            absent[config] = str(error).removeprefix("dataset: ").partition(". ")[0]
-            notice(f"{config} is not run: {error}")
-    judged = [
-        (each, [judge(claim, (runs | absent)[claim.config]) for claim in each.claims]) for each in chosen
+    results = [
+        (step.config, _run_or_reason(step, seed, options)) for each in chosen for step in each.experiments
     ]
-    document, stem = scorecard(judged, runs), f"scorecard-{chosen[0].name}" if paper else "scorecard"
+
+    def evidence(claim: "Claim") -> list["Run | str"]:
+        return [result for config, result in results if config in claim.configs]
+
+    judged = [(each, [judge(claim, evidence(claim), seed) for claim in each.claims]) for each in chosen]
+    document = scorecard(judged, [run for _, run in results if not isinstance(run, str)], seed)
+    stem = f"scorecard-{chosen[0].name}" if paper else "scorecard"
+    if seed:
+        stem += f"-seed{seed}"
     written = [write_document(document, out, form, stem) for form in ("html", "markdown")]
     if as_json:
-        show_json({each.name: rows for each, rows in judged})
+        show_json({each.name: [asdict(row) for row in rows] for each, rows in judged})
     else:
         show(rendered(document))
     notice(f"The scorecard, with its rules, is in {some(written)}")
-    if strays := [row for _, rows in judged for row in rows if not row["as_expected"]]:
-        listed = "; ".join(
-            f"'{row['claim']}' gave {row['figure']:.4g}, not in {row['expected']}" for row in strays
-        )
+    if strays := [row for _, rows in judged for row in rows if not row.as_expected]:
+        listed = "; ".join(f"'{row.claim}' gave {row.figure:.4g}, not in {row.expected}" for row in strays)
         raise RunError(f"figures left the range that facelab itself expects: {listed}.")

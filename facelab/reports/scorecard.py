@@ -1,54 +1,62 @@
 """The papers' claims beside what was measured."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
-from facelab.experiment.claims import RULES, Paper
+from facelab.claims.papers import Paper
+from facelab.claims.rules import RULES
+from facelab.claims.verdicts import LEVEL, VERDICTS, Judged
 from facelab.experiment.store import Run
 from facelab.reports.bench_tables import audit_tables
-from facelab.reports.document import Cell, Document, Table
+from facelab.reports.document import MISSING, Cell, Document, Table
 from facelab.reports.face_tables import comparison_table
 
+_VERDICT_RULE = (
+    f"A claim is reproduced if the {LEVEL} interval over n independent repeats lies wholly in the range that "
+    "the claim needs, contradicted if it lies wholly outside, and otherwise inconclusive. Of a claim's several "
+    "conditions, the row shows the weakest; their intervals are widened before one can contradict it."
+)
 
-def _claims_table(paper: Paper, rows: list[dict[str, Any]]) -> Table:
+
+def _claims_table(paper: Paper, rows: list[Judged]) -> Table:
     cells: list[list[Cell]] = [
         [
-            row["claim"],
-            row["measured"] or row["reason"],
-            row["verdict"] + "; OUTSIDE our own range" * (not row["as_expected"]),
+            row.claim,
+            row.measured or row.reason or MISSING,
+            row.needed or MISSING,
+            row.verdict if row.as_expected else f"{row.verdict}; OUTSIDE our own range",
         ]
         for row in rows
     ]
-    note = f"Readings: {' '.join(paper.readings)} Configs: {', '.join(paper.configs)}."
-    return Table(paper.name, paper.title, ["Claimed", "Measured [95% interval]", "Verdict"], cells, note)
+    configs = dict.fromkeys(experiment.config for experiment in paper.experiments)
+    note = f"Readings: {' '.join(paper.readings)} Configs: {', '.join(configs)}."
+    header = ["Claimed", f"Measured [{LEVEL} interval]", "Needed", "Verdict"]
+    return Table(paper.name, paper.title, header, cells, note)
 
 
-def _untested(runs: Mapping[str, Run]) -> Iterator[Table]:
+def _untested(runs: list[Run]) -> Iterator[Table]:
     tests = [
-        test | {"method": f"{config}: {test['method']}"}
-        for config, run in runs.items()
+        test | {"method": f"{run['config']['name']}: {test['method']}"}
+        for run in runs
         for test in run.get("comparisons", [])
         if test["kind"] == "control"
     ]
     if tests:
         yield comparison_table("control", "Not tested in the papers: what the optimizer adds", tests, False)
-    for run in runs.values():
+    for run in runs:
         if run.get("audit"):
             yield replace(list(audit_tables(run))[-1], title="Not tested in the papers: centre bias")
 
 
-def scorecard(judged: list[tuple[Paper, list[dict[str, Any]]]], runs: Mapping[str, Run]) -> Document:
-    verdicts = Counter(row["verdict"] for _, rows in judged for row in rows)
-    tally = ", ".join(
-        f"{verdicts[verdict]} {verdict}" for verdict in ("reproduced", "not reproduced", "not run")
-    )
+def scorecard(judged: list[tuple[Paper, list[Judged]]], runs: list[Run], seed: int) -> Document:
+    verdicts = Counter(row.verdict for _, rows in judged for row in rows)
+    tally = ", ".join(f"{verdicts[verdict]} {verdict}" for verdict in VERDICTS)
     lead = [
-        f"Of {verdicts.total()} claims: {tally}.",
+        f"Of {verdicts.total()} claims, with seed {seed}: {tally}.",
         "The papers leave gaps, and a verdict can depend on how we read them. Each table names our readings.",
     ]
-    used = {row["rule"] for _, rows in judged for row in rows}
+    used = {row.rule for _, rows in judged for row in rows}
     rules = [" ".join(str(rule.__doc__).split()) for name, rule in RULES.items() if name in used]
     tables = [*(_claims_table(paper, rows) for paper, rows in judged), *_untested(runs)]
-    return Document("Scorecard", lead, tables, sections={"Rules": rules})
+    return Document("Scorecard", lead, tables, sections={"Rules": [_VERDICT_RULE, *rules]})

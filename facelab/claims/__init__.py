@@ -1,0 +1,1 @@
+"""The papers' claims, and their verdicts. docs/scorecard.md gives the rules in words."""
