@@ -147,3 +147,20 @@ def test_the_network_is_numpys_at_any_size(seed):
 def test_training_starts_from_the_searchs_best():
     model = fitted("bp", hidden=5, epochs=1, optimizer={"name": "isabo", "iterations": 20})
     assert model.training_curve_[1, 0] == pytest.approx(model.search_curve_[1, -1], rel=1e-4)
+
+
+def test_plain_descent_takes_one_step_down_the_gradient():
+    start = fitted("bp", hidden=5, epochs=0).weights_.astype(float)
+
+    def loss(weights):
+        inputs = np.c_[(X - X.mean(axis=0)) / (X - X.mean(axis=0)).std(), np.ones(60)]
+        hidden = np.c_[np.tanh(inputs @ weights[:35].reshape(5, 7).T), np.ones(60)]
+        errors = expit(hidden @ weights[35:].reshape(4, 6).T) - np.eye(4)[LABELS]
+        return np.sum(errors**2) / 120 + 0.1 * weights @ weights / 2
+
+    slope = np.array([loss(start + step) - loss(start - step) for step in 1e-5 * np.eye(59)]) / 2e-5
+    model = fitted("bp", hidden=5, epochs=1, update="descent", loss="squared", rate=0.5, decay=0.1)
+    np.testing.assert_allclose(model.weights_, start - 0.5 * slope, atol=1e-5)
+    assert not find("classifier", "bp")(update="descent").search_is_only_a_start()
+    with pytest.raises(ValueError, match="rate x decay"):
+        fitted("bp", update="descent", rate=2, decay=1)

@@ -14,7 +14,7 @@ from facelab.reports.face_tables import comparison_table
 
 _VERDICT_RULE = (
     f"A claim is reproduced if the {LEVEL} interval over n independent repeats lies wholly in the range that "
-    "the claim needs, contradicted if it lies wholly outside, and otherwise inconclusive. Of a claim's several "
+    "the claim needs, contradicted if it lies wholly outside, and otherwise inconclusive. Of several "
     "conditions, the row shows the weakest; their intervals are widened before one can contradict it."
 )
 
