@@ -1,16 +1,13 @@
 """Decorators that compile with numba and keep the machine code between runs."""
 
-import inspect
-import os
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
+from numba.core.ccallback import CFunc
 from numba.extending import intrinsic, register_jitable
-from platformdirs import user_cache_path
 
-from facelab.version import source_digest
+from facelab.compiled.cache import CodeCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -18,32 +15,19 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 OPTIONS = {"fastmath": {"reassoc", "contract"}, "error_model": "numpy"}
 
 
-def _cached(compiler: Callable[..., Any], function: Function, **options: Any) -> Any:
-    # numba notices edits to a kernel's own file only, so the folder's name covers the files it calls into.
-    stamp = (
-        source_digest(Path(__file__).parent)[:8] + source_digest(Path(inspect.getfile(function)).parent)[:8]
-    )
-    folder = Path(os.environ.get("FACELAB_CACHE") or user_cache_path("facelab")) / stamp
-    previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-    try:
-        return compiler(cache=True, **OPTIONS, **options)(function)
-    except RuntimeError:  # no folder is writable
-        return compiler(**OPTIONS, **options)(function)
-    finally:
-        numba.config.CACHE_DIR = previous
-
-
 def kernel(function: Function) -> Function:
-    """Compile on the first call from Python.
-
-    Always call a kernel with the same types: two processes that store different signatures at once
-    can mix them up in numba's cache.
-    """
-    return _cached(numba.njit, function, nogil=True, no_cfunc_wrapper=True)
+    """Compile on the first call from Python."""
+    dispatcher = numba.njit(**OPTIONS, nogil=True, no_cfunc_wrapper=True)(function)
+    dispatcher._cache = CodeCache(function)
+    return dispatcher
 
 
 def c_function(function: Callable[..., Any], signature: Any) -> Any:
-    return _cached(lambda **options: numba.cfunc(signature, **options), function)
+    # numba.cfunc compiles at once, before its cache could be replaced.
+    compiled = CFunc(function, (signature.args, signature.return_type), locals={}, options=dict(OPTIONS))
+    compiled._cache = CodeCache(function)
+    compiled.compile()
+    return compiled
 
 
 def helper(function: Function) -> Function:
