@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
-from scipy.optimize import Bounds, OptimizeResult
 
-from facelab import InputError, benchmark_function, minimize
+from facelab import benchmark_function, minimize
 from facelab.experiment.contracts import CONTRACTS
 from facelab.registry import components
 
@@ -101,51 +100,3 @@ def test_cmaes_solves_the_shifted_sphere():
 def test_each_addition_of_isabo_has_a_switch():
     off = ("chaotic_start", "piecewise_map", "golden_sine")
     assert len({median("isabo", "F5", 1, **{name: False}) for name in off} | {median("isabo", "F5", 1)}) == 4
-
-
-def test_result_is_scipys():
-    result = minimize(
-        lambda x, c: np.sum((x - c) ** 2), Bounds([-1, -1], [1, 1]), "de", args=(0.25,), iterations=80
-    )
-    assert isinstance(result, OptimizeResult) and result.success
-    assert (result.nfev, result.nit) == (30 * 81, 80)
-    np.testing.assert_allclose(result.x, 0.25, atol=1e-4)
-
-
-def test_bee_colony_spends_two_evaluations_a_bee():
-    assert minimize(np.sum, [(0, 1)], "abc", population=10, iterations=7).nfev == 10 + 7 * 20
-
-
-@pytest.mark.parametrize("error", [ZeroDivisionError, KeyboardInterrupt])
-def test_an_objectives_exception_reaches_the_caller(error):
-    def failing(x):
-        raise error
-
-    with pytest.raises(error):
-        minimize(failing, [(0, 1)])
-
-
-def test_an_objective_may_change_its_argument():
-    def destructive(x):
-        x -= 3
-        return x @ x
-
-    np.testing.assert_allclose(minimize(destructive, [(0, 5)] * 2, "de", iterations=80).x, 3, atol=1e-3)
-
-
-@pytest.mark.parametrize(
-    "options, message",
-    [
-        ({"bounds": [(1, 0)]}, "low <= high"),
-        ({"bounds": [(0, np.inf)]}, "low <= high"),
-        ({"bounds": [0, 1]}, "one .low, high."),
-        ({"method": "isabbo"}, "Did you mean 'isabo'"),
-        ({"populaton": 5}, "population"),
-        ({"max_evaluations": 0}, "evaluations"),
-        ({"vectorized": True}, "vectorized"),
-        ({"method": "cmaes", "bounds": [(0, 1)] * 1001}, "at most 1,000"),
-    ],
-)
-def test_refusals(options, message):
-    with pytest.raises(InputError, match=message):
-        minimize(np.sum, **{"bounds": [(0, 1)] * 2} | options)

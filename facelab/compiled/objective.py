@@ -17,7 +17,12 @@ from numba.extending import intrinsic
 
 from facelab.arrays import Array
 from facelab.compiled.jit import c_function, inlined, kernel
+from facelab.errors import InputError
 
+LAYOUT = (
+    "A vectorized objective gets an (n, dim) array and must score each row on its own: "
+    "reduce with axis=1, or transpose the array for one written in SciPy's (dim, n) layout."
+)
 _PROTOTYPE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)
 
 
@@ -83,8 +88,18 @@ class Objective:
         return values
 
 
+def one_value_each(result: Any, count: int) -> Array:
+    """What an objective returned for `count` points, as a new array. Nothing is broadcast."""
+    values = np.asarray(result)
+    if values.dtype.kind not in "fiub":
+        raise InputError(f"the objective must return real numbers, not {str(result)[:60]}.")
+    if values.size != count:
+        raise InputError(f"the objective gave {values.size} values for {count} points. {LAYOUT}")
+    return values.astype(float).ravel()
+
+
 def python_objective(function: Callable[[Array], Any]) -> Objective:
-    """Wrap `function(points) -> values`. It gets a read-only view that is valid during the call only."""
+    """Wrap `function(points) -> values`. It gets a copy, which it may change or keep."""
     errors: list[BaseException] = []
 
     # ctypes swallows exceptions. A generator resumes inside its `try`, so even Ctrl-C cannot miss it.
@@ -92,9 +107,9 @@ def python_objective(function: Callable[[Array], Any]) -> Objective:
         try:
             while True:
                 source, rows, columns, target, _ = (ctypes.c_int64 * 5).from_address((yield 1))[:]
-                points = _view(source, rows * columns).reshape(rows, columns)
-                points.flags.writeable = False
-                _view(target, rows)[:] = function(points)
+                # No view gets a name: a traceback would keep it after the kernel has freed its memory.
+                points = _view(source, rows * columns).reshape(rows, columns).copy()
+                _view(target, rows)[:] = one_value_each(function(points), rows)
         except GeneratorExit:
             return
         except BaseException as error:

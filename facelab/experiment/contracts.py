@@ -1,5 +1,6 @@
 """What every component must do: tested on the built-in ones, and by `facelab check` on a plug-in."""
 
+import inspect
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -8,12 +9,15 @@ from typing import Any
 import numpy as np
 
 from facelab.arrays import Array
+from facelab.compiled.objective import python_objective
+from facelab.errors import InputError, RunError
 from facelab.estimator import Shape
 from facelab.experiment.archive import read_archive, write_archive
 from facelab.experiment.model_file import learned_state, with_state
 from facelab.functions import benchmark_function
+from facelab.optimizers import Outcome, as_optimizer
 from facelab.optimizers.minimize import minimize
-from facelab.registry import parameters
+from facelab.registry import find, parameters
 from facelab.registry.parameters import REQUIRED
 
 Check = Callable[[Any], None]
@@ -33,27 +37,31 @@ def _bowl(points: Array) -> Array:
     return np.sum(((points - _BOX[:, 0]) / np.ptp(_BOX, axis=1) - 0.3) ** 2, axis=1)
 
 
-def _watched(optimizer: Any, f: Any, box: Any = _BOX, budget: int = 300, **options: Any) -> tuple[Any, Array]:
+def _watched(
+    optimizer: Any, f: Any, box: Any = _BOX, budget: int = 300, seed: int = 0, **options: Any
+) -> tuple[Outcome, Array]:
     """Run it, and check what holds for every objective."""
     points, values = [], []
 
     def recorded(batch: Array) -> Array:
-        points.append(batch.copy())
+        points.append(batch)
         values.append(np.asarray(f(batch), float))
         return values[-1]
 
-    result = minimize(recorded, box, optimizer.name, max_evaluations=budget, vectorized=True, **options)
+    low, high = np.transpose(box)
+    searcher = as_optimizer({"name": optimizer.name, "evaluations": budget, **options})
+    result = searcher.minimize(python_objective(recorded), low, high, seed)
     seen, scores = np.vstack(points), np.concatenate(values)
     _require(
-        len(seen) == result.nfev == budget,
+        len(seen) == result.evaluations == budget,
         f"it used {len(seen)} of {budget} evaluations; loop while search.running",
     )
-    low, high = np.transpose(box)
     _require(((seen >= low) & (seen <= high)).all(), "it evaluated a point outside the box")
     if not np.isnan(scores).all():
-        _require(result.fun == np.nanmin(scores), "its best is not the best evaluated")
+        _require(result.value == np.nanmin(scores), "its best is not the best evaluated")
         _require(
-            (seen[scores == result.fun] == result.x).all(axis=1).any(), "its best point was never evaluated"
+            (seen[scores == result.value] == result.point).all(axis=1).any(),
+            "its best point was never evaluated",
         )
     return result, seen
 
@@ -85,7 +93,25 @@ def survives_odd_sizes(optimizer: Any) -> None:
 
 def improves(optimizer: Any) -> None:
     result, seen = _watched(optimizer, _bowl, budget=3000)
-    _require(result.fun < _bowl(seen[:30]).min(), "3,000 evaluations did not improve on the first 30")
+    _require(result.value < _bowl(seen[:30]).min(), "3,000 evaluations did not improve on the first 30")
+
+
+def beats_random_search(optimizer: Any) -> None:
+    """Even an optimizer that keeps the worse point improves now and then, by luck."""
+    if optimizer.name == "random":
+        return
+
+    def sphere(points: Array) -> Array:
+        return np.sum((points - np.linspace(-1, 1, 10)) ** 2, axis=1)
+
+    own, by_luck = (
+        np.median([_watched(each, sphere, [(-10.0, 10.0)] * 10, 6000, seed)[0].value for seed in range(3)])
+        for each in (optimizer, find("optimizer", "random"))
+    )
+    _require(
+        own < by_luck / 2,
+        f"it reaches {own:.3g} on a sphere, and random search {by_luck:.3g}; does it keep the lower value?",
+    )
 
 
 def has_its_minimum(function: Any) -> None:
@@ -116,8 +142,11 @@ def _faces() -> tuple[Array, Array]:
     return (patterns[person] + rng.normal(0, 8, (32, 32, 32))).clip(0, 255).astype(np.uint8), 3 * person + 1
 
 
-def _fitted(component: Any) -> tuple[Any, Callable[[Any, Array], Array], Array, Array]:
+def _fitted(
+    component: Any, pixels: Any = np.uint8
+) -> tuple[Any, Callable[[Any, Array], Array], Array, Array]:
     images, labels = _faces()
+    images = images.astype(pixels)
     step = component(**{name: 16 for name, each in parameters(component).items() if each.default is REQUIRED})
     if hasattr(step, "searcher") and step.searcher():
         step.optimizer = {"name": step.searcher().name, "population": 20, "iterations": 20}
@@ -143,11 +172,37 @@ def is_repeatable(component: Any) -> None:
 
 def treats_each_probe_alone(component: Any) -> None:
     step, apply, probes, _ = _fitted(component)
-    before = probes.copy()
     together, alone = apply(step, probes), apply(step, probes[:1])
-    _require(np.array_equal(probes, before), "it changes its input")
     close = np.allclose(together[:1], alone, rtol=1e-3, atol=1e-3 * np.abs(together).max())
     _require(close, "a probe's output depends on the other probes, which leaks test data")
+
+
+def _guarded(component: Any, name: str) -> Callable[..., Any]:
+    def guarded(step: Any, X: Array, *others: Any, **options: Any) -> Any:
+        copy, method = np.array(X), inspect.getattr_static(component, name).__get__(step)
+        result = method(copy, *others, **options)
+        _require(np.array_equal(copy, X), f"{name} changes its input in place; work on a copy")
+        return result
+
+    return guarded
+
+
+def leaves_its_input_alone(component: Any) -> None:
+    """Watches the methods that a step's author writes, as their callers may hide the change."""
+    names = ("process_one", "process", "learn", "project", "score_classes")
+    hooks = {name: _guarded(component, name) for name in names if hasattr(component, name)}
+    watched = type(component.__name__, (component,), hooks)
+    step, apply, probes, _ = _fitted(watched)
+    apply(step, probes)
+    # A conversion to floats copies bytes, but hands back the very array that already holds floats.
+    for pixels in (np.float32, np.float64):
+        try:
+            step, apply, probes, _ = _fitted(watched, pixels)
+            apply(step, probes)
+        except Broken:
+            raise
+        except Exception:  # a step need not take floats
+            continue
 
 
 def plans_its_output(component: Any) -> None:
@@ -174,7 +229,7 @@ def can_be_stored(component: Any) -> None:
     _require(np.array_equal(apply(step, probes), apply(copy, probes)), "its stored copy answers differently")
 
 
-_STEP: list[Check] = [is_repeatable, treats_each_probe_alone, can_be_stored]
+_STEP: list[Check] = [is_repeatable, leaves_its_input_alone, treats_each_probe_alone, can_be_stored]
 CONTRACTS: dict[str, list[Check]] = {
     "optimizer": [
         keeps_budget_and_box,
@@ -182,6 +237,7 @@ CONTRACTS: dict[str, list[Check]] = {
         survives_odd_objectives,
         survives_odd_sizes,
         improves,
+        beats_random_search,
     ],
     "function": [has_its_minimum, stays_above_its_minimum],
     "classifier": [*_STEP, tells_people_apart],
@@ -196,6 +252,10 @@ def verdicts(component: Any) -> Iterator[tuple[str, str | None]]:
         try:
             with np.errstate(all="ignore"):
                 check(component)
+        except (Broken, InputError, RunError) as error:
+            problem = str(error)
+        except SystemExit as error:
+            problem = f"it called sys.exit({error.code!r}); raise an exception instead"
         except Exception as error:
-            problem = str(error) if isinstance(error, Broken) else f"{type(error).__name__}: {error}"
+            problem = f"{type(error).__name__}: {error}"
         yield check.__name__.replace("_", " "), problem

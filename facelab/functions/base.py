@@ -43,7 +43,7 @@ def _compiled(formula: Callable[[Array], float]) -> Any:
             values[i] = formula(points[i])
         return 1
 
-    # numba names its cache files after the function; each formula needs files of its own.
+    # Cache files are named after the function, and each formula needs its own.
     score_rows.__qualname__ = f"score_{formula.__name__}"
     return compile_objective(score_rows)
 

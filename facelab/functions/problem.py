@@ -11,8 +11,9 @@ from facelab.arrays import Array, derive_seed
 from facelab.compiled.jit import use_wide_vectors
 from facelab.compiled.objective import Objective, call, compile_objective, pointer, unpack
 from facelab.compiled.stream import new_stream, uniform
-from facelab.errors import InputError
+from facelab.errors import InputError, at
 from facelab.functions.base import Function
+from facelab.functions.batches import Batches
 from facelab.registry import find
 
 DEFAULT_DIM = 30
@@ -55,7 +56,7 @@ class Problem:
 
     def __init__(self, function: Function, dim: int, shifted: bool, rotated: bool, seed: int) -> None:
         self.function, self.dim, self.shifted, self.rotated, self.seed = function, dim, shifted, rotated, seed
-        self.name = function.name + "_shifted" * shifted + "_rotated" * rotated
+        self.name = function.name + ("_shifted" if shifted else "") + ("_rotated" if rotated else "")
         self.title = function.summary()
         self.minimum = float(function.minimum(dim))
         self.lower, self.upper, self._plain_optimum = (
@@ -69,6 +70,7 @@ class Problem:
             self.optimum = self._generator("shift").uniform(low, high)
         self._rotation = self._random_rotation() if rotated else None
         self._noise = new_stream(seed)
+        self._unchecked = type(function).values is not Function.values  # compiled ones take a point at a time
 
     def __repr__(self) -> str:
         return f"<{self.name}: {self.title}, {self.dim} dimensions>"
@@ -87,8 +89,16 @@ class Problem:
         orthogonal, triangle = np.linalg.qr(self._generator("rotation").normal(size=(self.dim, self.dim)))
         return np.ascontiguousarray(orthogonal * np.sign(np.diag(triangle)))
 
+    def _check_batches(self) -> None:
+        if self._unchecked:
+            points = self._generator("check").uniform(self.lower, self.upper, (5, self.dim))
+            with at(self.function.name):
+                Batches(self.function.values).score_and_check(points)
+            self._unchecked = False
+
     def objective(self, seed: int | None = None) -> Objective:
         """The compiled form. Noise comes from `seed`, or continues this object's own stream."""
+        self._check_batches()
         plain = self.function.objective()
         if not (self.shifted or self.rotated or self.function.noisy):
             return plain

@@ -42,7 +42,7 @@ class Optimizer(Component):
 
     def minimize(self, objective: Objective, lower: Array, upper: Array, seed: int) -> Outcome:
         self.check_size(len(lower))
-        search = Search(objective, lower, upper, self.population, self.budget, seed)
+        search = Search(objective, lower, upper, self.population, self.budget, seed, self.name)
         self.run(search, np.random.default_rng(seed))
         return search.outcome()
 

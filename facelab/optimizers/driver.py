@@ -13,10 +13,14 @@ from facelab.arrays import Array
 from facelab.compiled.jit import helper, inlined, kernel, use_wide_vectors
 from facelab.compiled.objective import Objective, call, python_objective
 from facelab.compiled.stream import fill_uniform, new_stream
+from facelab.errors import RunError
 
 HISTORY_POINTS = 200
 # Compiled code cannot see Ctrl-C, so it calls into Python after this many coordinates.
 PULSE_INTERVAL = 5_000_000
+# A loop that asks about the budget this often, and spends none of it, will never end.
+MAX_IDLE_CALLS = 10_000
+HOW_TO_RUN = "An optimizer must call search.evaluate(points) in a loop while search.running."
 _USED, _NEXT_MARK, _SINCE_PULSE, _STOPPED = range(4)
 
 
@@ -117,11 +121,19 @@ class Search:
     """One run of one algorithm on one objective."""
 
     def __init__(
-        self, objective: Objective, lower: Array, upper: Array, population: int, budget: int, seed: int
+        self,
+        objective: Objective,
+        lower: Array,
+        upper: Array,
+        population: int,
+        budget: int,
+        seed: int,
+        name: str,
     ) -> None:
         self.lower, self.upper = np.array(lower, float), np.array(upper, float)
         self.dim = len(self.lower)
-        self._objective, self._pulse = objective, python_objective(lambda points: 0.0)
+        self._name, self._idle_calls = name, 0.0
+        self._objective, self._pulse = objective, python_objective(lambda no_points: [])
         marks = np.unique(np.linspace(min(population, budget), budget, HISTORY_POINTS + 1).round())
         self.state = State(
             self.lower,
@@ -140,10 +152,12 @@ class Search:
 
     @property
     def running(self) -> bool:
+        self._count_idle_call()
         return running(self.state)
 
     @property
     def progress(self) -> float:
+        self._count_idle_call(1 / self.dim)  # a schedule may be read for each coordinate
         return progress(self.state)
 
     @property
@@ -152,6 +166,7 @@ class Search:
 
     @property
     def remaining(self) -> int:
+        self._count_idle_call()
         return self.state.budget - int(self.state.counters[_USED])
 
     def evaluate(self, points: Array) -> Array:
@@ -159,11 +174,19 @@ class Search:
         if np.ndim(points) != 2 or points.shape[1] != self.dim:
             raise ValueError(f"evaluate takes an array of shape (n, {self.dim}), not {np.shape(points)}")
         clipped, values = np.require(points, np.float64, ["C", "W", "A"]), np.empty(len(points))
+        self._count_idle_call()
+        if len(points) and running(self.state):
+            self._idle_calls = 0
         _evaluate_from_python(self.state, clipped, values)
         self._raise_pending()
         if clipped is not points:
             points[...] = clipped
         return values
+
+    def _count_idle_call(self, weight: float = 1.0) -> None:
+        self._idle_calls += weight
+        if self._idle_calls > MAX_IDLE_CALLS + 10 * self.state.population:
+            raise RunError(f"{self._name} loops without spending its budget. {HOW_TO_RUN}")
 
     def _raise_pending(self) -> None:
         self._objective.raise_pending()
@@ -172,5 +195,7 @@ class Search:
     def outcome(self) -> Outcome:
         self._raise_pending()
         state = self.state
+        if not state.counters[_USED]:
+            raise RunError(f"{self._name} evaluated nothing. {HOW_TO_RUN}")
         state.history[1, state.counters[_NEXT_MARK] :] = state.best_value[0]
         return Outcome(state.best, float(state.best_value[0]), int(state.counters[_USED]), state.history)

@@ -1,52 +1,59 @@
 """`facelab.minimize`: any registered optimizer on a user's objective."""
 
+import numbers
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from facelab.arrays import Array
-from facelab.compiled.objective import Objective, python_objective
+from facelab.compiled.objective import python_objective
 from facelab.errors import InputError
 from facelab.functions import Problem
-from facelab.optimizers.base import as_optimizer
+from facelab.functions.batches import within_budget
+from facelab.optimizers.arguments import read_args, read_bounds, read_optimizer, read_seed
 
 if TYPE_CHECKING:
     from scipy.optimize import OptimizeResult
 
-MAX_BOUND = 1e150  # squares of coordinates stay finite
+Seed = int | np.random.Generator | np.random.RandomState | None
 
 
 def minimize(
     f: Callable[..., Any],
     bounds: Any,
-    method: str | Mapping[str, Any] = "isabo",
-    seed: int | None = 0,
+    method: str | Mapping[str, Any] = "lshade",
+    seed: Seed = 0,
     max_evaluations: int | None = None,
     vectorized: bool = False,
     args: tuple[Any, ...] = (),
     **parameters: Any,
 ) -> "OptimizeResult":
-    """Minimize `f(x, *args)` inside `bounds`, a list of (low, high).
+    """Minimize `f(x, *args)` inside `bounds`, a list of (low, high) or SciPy's `Bounds`.
 
-    With `vectorized`, `f` takes an (n, dim) array and returns n values. `parameters` go to the optimizer,
-    for instance `population=50`. The result's `history` has two rows: evaluations, and the best value so far.
+    With `vectorized`, `f` takes an (n, dim) array and returns n values. `rng` is another name for `seed`.
+    `parameters` go to the optimizer, for instance `population=50`.
+    The result's `history` has two rows: evaluations, and the best value so far.
     """
     from scipy.optimize import OptimizeResult
 
-    entry = ({"name": method} if isinstance(method, str) else dict(method)) | parameters
-    optimizer = as_optimizer(entry if max_evaluations is None else entry | {"evaluations": max_evaluations})
-    lower, upper = _box(bounds)
-    if seed is None:
-        seed = int(np.random.default_rng().integers(2**63))
-    if not isinstance(seed, int | np.integer) or seed < 0:
-        raise InputError(f"seed must be a whole number from 0, not {seed!r}.")
+    if "rng" in parameters and seed != 0:
+        raise InputError("give seed or rng, not both.")
+    seed, args = read_seed(parameters.pop("rng", seed)), read_args(args)
+    if max_evaluations is not None:
+        parameters["evaluations"] = max_evaluations
+    optimizer = read_optimizer(method, parameters)
+    lower, upper = read_bounds(bounds)
     if isinstance(f, Problem):
         if f.dim != len(lower):
             raise InputError(f"{f.name} has {f.dim} dimensions, but there are {len(lower)} bounds.")
+        if args:
+            raise InputError(f"{f.name} takes no args.")
         objective = f.objective(seed)
+    elif vectorized:
+        objective = python_objective(within_budget(lambda points: f(points, *args), optimizer.budget))
     else:
-        objective = _wrapped((lambda x: f(x, *args)) if args else f, vectorized)
+        objective = python_objective(lambda points: _one_at_a_time(f, points, args))
     outcome = optimizer.minimize(objective, lower, upper, seed)
     found = outcome.value < np.inf
     per_iteration = optimizer.population * optimizer.evaluations_per_member
@@ -61,27 +68,18 @@ def minimize(
     )
 
 
-def _box(bounds: Any) -> Array:
-    try:
-        box = np.array([bounds.lb, bounds.ub] if hasattr(bounds, "lb") else np.transpose(list(bounds)), float)
-    except (TypeError, ValueError):
-        box = np.empty(0)
-    if box.ndim != 2 or len(box) != 2:
-        raise InputError("bounds must be a list with one (low, high) for each dimension.")
-    if not (np.abs(box) <= MAX_BOUND).all() or (box[0] > box[1]).any():
-        raise InputError(f"each bound must have low <= high, both within {MAX_BOUND:g} of zero.")
-    return box
+def _one_at_a_time(f: Callable[..., Any], points: Array, args: tuple[Any, ...]) -> Array:
+    values = np.empty(len(points))
+    for i, point in enumerate(points):
+        value = f(point, *args)
+        if not isinstance(value, float):
+            value = _one_number(value)
+        values[i] = value
+    return values
 
 
-def _wrapped(f: Callable[[Array], Any], vectorized: bool) -> Objective:
-    def score(view: Array) -> Array:
-        points = view.copy()  # the user's function may keep or change what it gets
-        values = np.asarray(f(points) if vectorized else list(map(f, points)))
-        if values.size != len(points) or values.dtype.kind not in "fiub":
-            raise InputError(
-                f"the objective must return one real number for each point; for {len(points)} points "
-                f"it gave {values.size} of type {values.dtype}. Check `vectorized`."
-            )
-        return values.ravel()
-
-    return python_objective(score)
+def _one_number(value: Any) -> float:
+    array = np.asarray(value, object).ravel()
+    if array.size != 1 or not isinstance(array[0], numbers.Real | np.bool_):
+        raise InputError(f"the objective must return one real number for a point, not {str(value)[:60]}.")
+    return float(array[0])
