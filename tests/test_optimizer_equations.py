@@ -259,8 +259,15 @@ def abc(r, best, limit=3, printed=False):
 
 
 def crossed(r, parent, mutant, chances, rate):
-    child = np.where((chances < rate) | (np.arange(D) == r.index(D)), mutant, parent)
-    return np.where(child < LOW, (LOW + parent) / 2, np.where(child > HIGH, (HIGH + parent) / 2, child))
+    return np.where((chances < rate) | (np.arange(D) == r.index(D)), mutant, parent)
+
+
+def bounced(child, towards, share):
+    for j in range(D):
+        if not LOW[j] <= child[j] <= HIGH[j]:
+            wall = LOW[j] if child[j] < LOW[j] else HIGH[j]
+            child[j] = wall + share() * (towards[j] - wall)
+    return child
 
 
 def de(r, best):
@@ -270,7 +277,8 @@ def de(r, best):
         for i in range(N):
             a = r.index(N, i)
             b = r.index(N, i, a)
-            moved.append(crossed(r, x[i], x[a] + 0.6 * (x[b] - x[r.index(N, i, a, b)]), chances[i], 0.9))
+            mutant = x[a] + 0.6 * (x[b] - x[r.index(N, i, a, b)])
+            moved.append(bounced(crossed(r, x[i], mutant, chances[i], 0.9), x[a], r))
         trial, trial_f, _ = yield moved
         x, f = greedy(x, f, trial, trial_f)
 
@@ -289,7 +297,7 @@ def lshade(r, best):
                 F = min(mean_f + 0.1 * math.tan(math.pi * (r() - 0.5)), 1)
             leader, a = r.index(2), r.index(n, i)
             mutant = x[i] + F * (x[leader] - x[i]) + F * (x[a] - pool[r.index(len(pool), i, a)])
-            moved.append(crossed(r, x[i], mutant, chances[i], CR))
+            moved.append(bounced(crossed(r, x[i], mutant, chances[i], CR), x[i], lambda: 0.5))
             settings.append((F, CR))
         trial, trial_f, t = yield moved
         for beaten in x[trial_f < f]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from facelab.arrays import Array
 from facelab.compiled.jit import inlined, kernel, use_wide_vectors
-from facelab.compiled.stream import below, fill_uniform
+from facelab.compiled.stream import below, fill_uniform, uniform
 from facelab.optimizers.base import Optimizer
 from facelab.optimizers.driver import Search, State, evaluate, first_population, running
 from facelab.optimizers.selection import keep_better, other_than
@@ -25,18 +25,26 @@ class DifferentialEvolution(Optimizer):
 
 
 @inlined
-def cross(stream: Array, state: State, x: Array, i: int, r: Array, rate: float, trial: Array) -> None:
-    """Binomial crossover of mutant and parent i, by uniform numbers `r`.
-
-    A coordinate outside the box lands halfway between the parent and the wall.
-    """
-    lower, upper = state.lower, state.upper
+def cross(stream: Array, state: State, x: Array, i: int, r: Array, rate: float, trial: Array) -> bool:
+    """Binomial crossover of mutant and parent i, by uniform numbers `r`. True if the child left the box."""
+    lower, upper, outside = state.lower, state.upper, False
     r[i, below(stream, lower.size)] = -1.0
     for j in range(lower.size):
-        parent, low, high = x[i, j], lower[j], upper[j]
-        value = trial[i, j] if r[i, j] < rate else parent
-        value = 0.5 * (low + parent) if value < low else value
-        trial[i, j] = 0.5 * (high + parent) if value > high else value
+        parent, mutant = x[i, j], trial[i, j]
+        value = mutant if r[i, j] < rate else parent
+        outside |= (value < lower[j]) | (value > upper[j])
+        trial[i, j] = value
+    return outside
+
+
+@inlined
+def _bounce_back(stream: Array, state: State, base: Array, child: Array) -> None:
+    """A coordinate outside the box lands anywhere between the wall and the mutant's base."""
+    lower, upper = state.lower, state.upper
+    for j in range(child.size):
+        wall = min(max(child[j], lower[j]), upper[j])
+        if wall != child[j]:
+            child[j] = wall + uniform(stream) * (base[j] - wall)
 
 
 @kernel
@@ -53,6 +61,7 @@ def _run(state: State, weight: float, crossover: float) -> None:
             minus = other_than(stream, count, plus, i, base)
             for j in range(dim):
                 trial[i, j] = x[base, j] + weight * (x[plus, j] - x[minus, j])
-            cross(stream, state, x, i, r, crossover, trial)
+            if cross(stream, state, x, i, r, crossover, trial):
+                _bounce_back(stream, state, x[base], trial[i])
         evaluate(state, trial, trial_f)
         keep_better(x, f, trial, trial_f, True)

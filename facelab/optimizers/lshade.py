@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from facelab.arrays import Array
-from facelab.compiled.jit import helper, kernel, use_wide_vectors
+from facelab.compiled.jit import helper, inlined, kernel, use_wide_vectors
 from facelab.compiled.stream import below, fill_uniform, normal, uniform
 from facelab.optimizers.base import Optimizer
 from facelab.optimizers.de import cross
@@ -50,6 +50,15 @@ def _lehmer_mean(values: Array, gains: Array, count: int) -> float:
     return squares / total if total > 0 else -1.0
 
 
+@inlined
+def _halfway_to_walls(state: State, parent: Array, child: Array) -> None:
+    lower, upper = state.lower, state.upper
+    for j in range(child.size):
+        wall = min(max(child[j], lower[j]), upper[j])
+        if wall != child[j]:
+            child[j] = 0.5 * (wall + parent[j])
+
+
 @kernel
 def _run(state: State, memory: int, elite: float, archive_rate: float) -> None:
     use_wide_vectors()
@@ -79,7 +88,8 @@ def _run(state: State, memory: int, elite: float, archive_rate: float) -> None:
             behind = x[minus] if minus < count else archive[minus - count]
             for j in range(dim):  # current-to-pbest/1
                 trial[i, j] = x[i, j] + weights[i] * (x[leader, j] - x[i, j] + x[plus, j] - behind[j])
-            cross(stream, state, x, i, r, rates[i], trial)
+            if cross(stream, state, x, i, r, rates[i], trial):
+                _halfway_to_walls(state, x[i], trial[i])
         evaluate(state, trial[:count], trial_f[:count])
 
         for i in range(count):
