@@ -64,12 +64,12 @@ def test_budgets_are_shown_or_made_equal(cli):
 
 
 def test_the_audit_flags_the_biased_and_clears_the_others():
-    config = {"algorithms": ["isabo", "sabo", "gwo", "de", "lshade"], "functions": "F1-F13", "runs": 3}
-    run = facelab.run(config, jobs=1)
-    assert [ratio > 10 for ratio in run["centre_bias"].values()] == [True, True, True, False, False]
+    biased, fair = ["isabo", "sabo", "gwo", "woa", "so"], ["de", "pso", "abc", "lshade"]
+    run = facelab.run({"algorithms": biased + fair, "functions": "F1-F13", "runs": 3}, jobs=1)
+    assert [label for label, ratio in run["centre_bias"].items() if ratio > 10] == biased
     errors = {label: each["errors"]["F1"]["shifted"] for label, each in run["audit"].items()}
     assert errors["lshade"] < 1e-8 and errors["isabo"] > 500
-    assert len(run["audit"]["de"]["errors"]) == 12 and 0 < run["results"]["F1"]["sabo"]["std"] < 1e-150
+    assert len(run["audit"]["de"]["errors"]) == 12 and 0 < run["results"]["F1"]["so"]["std"] < 1e-170
 
 
 @pytest.mark.parametrize(

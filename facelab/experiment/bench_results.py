@@ -33,12 +33,14 @@ def _rank_sums(table: Table, first: str, other: str) -> dict[str, Any]:
         [np.nan_to_num(row[label].values, nan=np.inf) for label in (first, other)] for row in table.values()
     ]
     tests = with_holm([ranking.rank_sum(*pair) for pair in values])
+    needed = ranking.runs_needed(len(values[0][0]), len(table))
     for test in tests:
         better = "win" if test.pop("first_is_lower") else "loss"
-        test["outcome"] = better if test["p_holm"] < ranking.SIGNIFICANCE else "tie"
+        outcome = better if test["p_holm"] < ranking.SIGNIFICANCE else "tie"
+        test["outcome"] = "no test" if needed else outcome
     tally = Counter(test["outcome"] for test in tests)
     counts = {"wins": tally["win"], "ties": tally["tie"], "losses": tally["loss"]}
-    return counts | {"functions": dict(zip(table, tests, strict=True))}
+    return counts | {"runs_needed": needed, "functions": dict(zip(table, tests, strict=True))}
 
 
 def _audit(spec: BenchSpec, runs: Table, label: str) -> dict[str, Any]:
@@ -49,6 +51,7 @@ def _audit(spec: BenchSpec, runs: Table, label: str) -> dict[str, Any]:
     ratio = ranking.centre_bias(*np.transpose(list(errors.values())))
     return {
         "ratio": ratio,
+        "trimmed": True,
         "biased": ratio > ranking.BIASED_ABOVE,
         "errors": {
             name: {"plain": finite(plain), "shifted": finite(moved)}

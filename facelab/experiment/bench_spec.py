@@ -8,6 +8,7 @@ from typing import Any
 from facelab.errors import InputError, at, suggest
 from facelab.experiment.overrides import with_key
 from facelab.functions import Problem, benchmark_function
+from facelab.metrics.ranking import LEAST_AUDITED
 from facelab.registry import Choice, Component, choose, find, param, parameters, validated
 
 AUDITED = [f"F{number}" for number in range(1, 14) if number != 8]  # F8's optimum is far off centre already
@@ -99,6 +100,15 @@ def _algorithm(label: str, entry: Any, options: Mapping[str, Any]) -> Choice:
     return choose("optimizer", {key: options[key] for key in BUDGET} | own, f"algorithms.{label}")
 
 
+def _audited(problems: list[Problem]) -> list[str]:
+    """The chosen functions that can be audited, and enough others; all, if none was chosen."""
+    chosen = {problem.function.name for problem in problems} & set(AUDITED)
+    if not chosen:
+        return AUDITED
+    others = [name for name in AUDITED if name not in chosen][: max(LEAST_AUDITED - len(chosen), 0)]
+    return [name for name in AUDITED if name in chosen or name in others]
+
+
 def resolve_bench(config: Mapping[str, Any]) -> BenchSpec:
     if unknown := [key for key in config if key not in KEYS]:
         raise InputError(f"{str(unknown[0])[:60]}: unknown key. {suggest(unknown[0], KEYS)}")
@@ -115,12 +125,9 @@ def resolve_bench(config: Mapping[str, Any]) -> BenchSpec:
         raise InputError(
             "dim: all of these functions have a fixed dimension. Remove dim, or choose from F1-F13."
         )
-    audited = [
-        name for name in AUDITED if any(problem.function.name == name for problem in problems)
-    ] or AUDITED
+    audited = _audited(problems) if options["audit"] else []
     pairs = [
-        (_problem(name, options, False, False), _problem(name, options, True, False))
-        for name in audited * options["audit"]
+        (_problem(name, options, False, False), _problem(name, options, True, False)) for name in audited
     ]
     algorithms = {
         label: _algorithm(label, entry, options) for label, entry in labelled(config["algorithms"]).items()

@@ -17,11 +17,11 @@ from facelab.experiment.spec import Method
 from facelab.experiment.store import csv_text, slug
 from facelab.metrics.open_set import genuine_and_impostor, open_set_figures
 from facelab.metrics.rates import Outcomes, rates
-from facelab.metrics.resampling import interval, paired, samples, with_holm
+from facelab.metrics.resampling import interval, overlap_of, paired, paired_family, sampling_units
 from facelab.metrics.spread import statistics
 
 ANSWERS = {"predicted": int, "score": float, "true_score": float, "rank": int, "accepted": bool, "match": int}
-_HIGHER_IS_BETTER = ("accuracy", "rank1", "reject_error_ratio", "auc", "dir_at", "exact_nearest_found")
+_HIGHER_IS_BETTER = ("accuracy", "rank1", "auc", "dir_at", "exact_nearest_found")
 
 _Row: Any = Outcomes  # the same fields, for one probe
 Located = tuple[int, int, int, dict[str, Any]]  # setting, repeat, fold and the task's result
@@ -51,12 +51,12 @@ def _described(setting: Setting, parts: list[Located]) -> dict[str, Any]:
         "test_images": test,
         "enrolled_people": len(np.unique(labels[sides[0][0]])),
         "open_set": setting.open_set,
-        "overlap": test / train if len(set(digests)) > 1 else 0.0,
+        "overlap": test / train if len({images.tobytes() for _, images in sides}) > 1 else 0.0,
         "splits": hashlib.sha256("".join([setting.data.checksum, *digests]).encode()).hexdigest()[:16],
         "notes": [f"{files[image]}: {note}" for image, note in parts[0][3]["notes"]]
         + [
             f"{files[i]}: not tested, as it is also a training picture"
-            for i in np.setdiff1d(range(len(files)), used)
+            for i in np.setdiff1d(np.flatnonzero(setting.data.for_test), used)
         ],
     }
 
@@ -72,12 +72,11 @@ def _outcomes(data: Dataset, parts: list[Located], position: int) -> Outcomes:
 
 def _figures(tested: Tested) -> dict[str, dict[str, Any]]:
     outcomes, (repeats, results) = tested.outcomes, zip(*tested.folds, strict=True)
-    values, sampled = rates(outcomes, outcomes.repeat), samples(outcomes, tested.overlap)
+    units = sampling_units(outcomes, tested.overlap)
+    values, sampled = rates(outcomes, outcomes.repeat), rates(outcomes, units)
     if "fpir" in values:
-        each = [open_set_figures(outcomes.where(outcomes.repeat == repeat)) for repeat in np.unique(repeats)]
-        curves = {name: np.array([figures[name] for figures in each]) for name in each[0]}
-        values |= curves
-        sampled |= curves if tested.overlap else {}
+        values |= open_set_figures(outcomes, outcomes.repeat)
+        sampled |= open_set_figures(outcomes, units) if tested.overlap else {}
     for name in results[0]["figures"]:
         values[name] = np.bincount(repeats, [result["figures"][name] for result in results])
     if np.isfinite(results[0]["threshold"]):
@@ -86,7 +85,9 @@ def _figures(tested: Tested) -> dict[str, dict[str, Any]]:
         )
     figures = {name: statistics(row, name.startswith(_HIGHER_IS_BETTER)) for name, row in values.items()}
     for name, row in sampled.items():
-        figures[name]["interval"] = interval(figures[name]["mean"], row, tested.overlap)
+        figures[name]["interval"] = interval(
+            figures[name]["mean"], row, overlap_of(name, outcomes, tested.overlap)
+        )
     return figures
 
 
@@ -121,7 +122,7 @@ def _comparisons(tested: dict[str, Tested]) -> Iterator[dict[str, Any]]:
             pairs["first"].append((label, first))
     for kind, family in sorted(pairs.items()):
         for metric in ("accuracy", "rank1"):
-            yield from with_holm(
+            yield from paired_family(
                 [
                     {"kind": kind, "metric": metric, "method": label, "against": other}
                     | paired(tested[label].outcomes, tested[other].outcomes, metric, tested[label].overlap)

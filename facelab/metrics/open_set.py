@@ -8,6 +8,8 @@ import numpy as np
 from facelab.arrays import Array
 from facelab.metrics.rates import Outcomes
 
+CURVE_FIGURES = ("eer", "auc", "dir_at_1_percent", "dir_at_10_percent")
+
 
 def genuine_and_impostor(outcomes: Outcomes) -> tuple[Array, Array]:
     """The true person's score for enrolled probes, and the top score for the others."""
@@ -38,14 +40,14 @@ def identification_rate(outcomes: Outcomes, fpir: float) -> float:
     return float(np.sum((outcomes.rank == 1) & (outcomes.score > first_refused)) / len(genuine))
 
 
-def open_set_figures(outcomes: Outcomes) -> dict[str, float]:
-    scores = genuine_and_impostor(outcomes)
-    return {
-        "eer": equal_error_rate(*scores),
-        "auc": area_under_roc(*scores),
-        "dir_at_1_percent": identification_rate(outcomes, 0.01),
-        "dir_at_10_percent": identification_rate(outcomes, 0.1),
-    }
+def open_set_figures(outcomes: Outcomes, groups: Array) -> dict[str, Array]:
+    """Each of CURVE_FIGURES within each group, such as a repeat."""
+    rows = []
+    for own in (outcomes.where(groups == group) for group in np.unique(groups)):
+        scores = genuine_and_impostor(own)
+        identified = [identification_rate(own, fpir) for fpir in (0.01, 0.1)]
+        rows.append([equal_error_rate(*scores), area_under_roc(*scores), *identified])
+    return dict(zip(CURVE_FIGURES, np.transpose(rows), strict=True))
 
 
 def _tail_place(rate: float, count: int) -> int:

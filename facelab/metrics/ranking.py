@@ -1,14 +1,17 @@
 """Comparing optimizers over benchmark functions."""
 
+import itertools
 from typing import Any
 
 import numpy as np
+from scipy.special import chdtrc
 
 from facelab.arrays import Array
 from facelab.metrics.spread import finite
 
 ERROR_FLOOR = 1e-8
 BIASED_ABOVE = 10.0
+LEAST_AUDITED = 3  # functions, so that no single one decides
 SIGNIFICANCE = 0.05
 
 
@@ -28,6 +31,16 @@ def rank_sum(first: Array, second: Array) -> dict[str, Any]:
     return {"p": float(test.pvalue), "first_is_lower": bool(test.statistic < len(first) * len(second) / 2)}
 
 
+def runs_needed(runs: int, functions: int) -> int | None:
+    """None if so many runs can reach significance after Holm's correction; else how many can."""
+
+    def can(count: int) -> bool:
+        apart = rank_sum(np.arange(count), count + np.arange(count))
+        return apart["p"] * functions < SIGNIFICANCE
+
+    return None if can(runs) else next(filter(can, itertools.count(runs + 1)))
+
+
 def friedman(means: Array) -> tuple[Array, float | None]:
     """Mean ranks of the columns of a functions x algorithms table, and the p-value where there is one."""
     from scipy.stats import friedmanchisquare, rankdata
@@ -37,10 +50,17 @@ def friedman(means: Array) -> tuple[Array, float | None]:
     return ranks.mean(axis=0), finite(friedmanchisquare(*ranks.T).pvalue) if testable else None
 
 
-def centre_bias(plain_errors: Array, shifted_errors: Array) -> float:
-    """The geometric mean of shifted over plain mean error.
+def friedman_can_decide(functions: int, algorithms: int) -> bool:
+    """Whether even the same order on every function would be significant."""
+    return bool(chdtrc(algorithms - 1, functions * (algorithms - 1)) < SIGNIFICANCE)
 
-    Kudela, "The Evolutionary Computation Methods No One Should Use".
+
+def centre_bias(plain_errors: Array, shifted_errors: Array) -> float:
+    """The geometric mean of shifted over plain mean error, without the highest and the lowest ratio.
+
+    Kudela, "The Evolutionary Computation Methods No One Should Use", keeps those two. But F2's product
+    alone can differ by fifty decades between runs.
     """
     plain, shifted = (np.log(np.clip(each, ERROR_FLOOR, 1e150)) for each in (plain_errors, shifted_errors))
-    return float(np.exp(np.mean(shifted - plain)))
+    ratios = np.sort(shifted - plain)
+    return float(np.exp(np.mean(ratios[1:-1] if len(ratios) >= LEAST_AUDITED else ratios)))

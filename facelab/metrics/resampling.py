@@ -3,6 +3,7 @@
 Nadeau and Bengio, "Inference for the Generalization Error".
 """
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,12 +11,35 @@ import numpy as np
 from scipy.special import stdtr, stdtrit
 
 from facelab.arrays import Array
+from facelab.metrics.open_set import CURVE_FIGURES
+from facelab.metrics.ranking import SIGNIFICANCE
 from facelab.metrics.rates import Outcomes, rates
 
 
+def sampling_units(outcomes: Outcomes, overlap: float) -> Array:
+    """A number for each outcome's sample: its test set, or where `overlap` is 0, its image.
+
+    A test set that comes again, as each of leave-one-out's does in every repeat, is no new sample.
+    """
+    if not overlap:
+        return outcomes.image
+    splits = np.unique(outcomes.split, return_inverse=True)[1]
+    images = outcomes.image[np.lexsort((outcomes.image, splits))]
+    numbers: dict[bytes, int] = {}
+    test_sets = np.split(images, np.cumsum(np.bincount(splits))[:-1])
+    return np.array([numbers.setdefault(each.tobytes(), len(numbers)) for each in test_sets])[splits]
+
+
 def samples(outcomes: Outcomes, overlap: float) -> dict[str, Array]:
-    """The rates of each split. `overlap` is test over training size; 0 means one split, sampled by image."""
-    return rates(outcomes, outcomes.split if overlap else outcomes.image)
+    """The rates of each sample. `overlap` is test over training size, or 0 if there is one split."""
+    return rates(outcomes, sampling_units(outcomes, overlap))
+
+
+def overlap_of(metric: str, outcomes: Outcomes, overlap: float) -> float:
+    """Counting only the test images that the metric is taken over."""
+    if metric in CURVE_FIGURES:
+        return overlap
+    return overlap * float(np.mean(outcomes.rank == 0 if metric == "fpir" else outcomes.rank > 0))
 
 
 def _standard_error(values: Array, overlap: float) -> float:
@@ -24,18 +48,14 @@ def _standard_error(values: Array, overlap: float) -> float:
     return float(np.sqrt(values.var(ddof=1) * (1 / len(values) + overlap)))
 
 
-def margin(values: Array, overlap: float) -> float:
-    """Half the width of a mean's 95% interval; 0 where the samples show no spread."""
-    error = _standard_error(values, overlap)
-    return float(stdtrit(len(values) - 1, 0.975)) * error if error else 0.0
-
-
 def interval(
     centre: float, values: Array, overlap: float, limits: tuple[float, float] = (0, 1)
 ) -> list[float] | None:
     """The 95% interval of a mean, or None where the samples show no spread to estimate it from."""
-    if not (reach := margin(values[~np.isnan(values)], overlap)):
+    values = values[~np.isnan(values)]
+    if not (error := _standard_error(values, overlap)):
         return None
+    reach = stdtrit(len(values) - 1, 0.975) * error
     return np.clip([centre - reach, centre + reach], *limits).tolist()
 
 
@@ -43,11 +63,12 @@ def paired(first: Outcomes, second: Outcomes, metric: str, overlap: float) -> di
     """First minus second, on the same splits, with the corrected resampled t-test."""
     difference = float(np.mean(rates(first, first.repeat)[metric] - rates(second, second.repeat)[metric]))
     gaps = samples(first, overlap)[metric] - samples(second, overlap)[metric]
-    gaps = gaps[~np.isnan(gaps)]
+    gaps, overlap = gaps[~np.isnan(gaps)], overlap_of(metric, first, overlap)
+    sample = {"samples": len(gaps), "by_image": not overlap}
     if not gaps.any():
-        return {"difference": 0.0, "interval": [0.0, 0.0], "p": 1.0}
+        return sample | {"difference": 0.0, "interval": [0.0, 0.0], "p": 1.0}
     error = _standard_error(gaps, overlap)
-    return {
+    return sample | {
         "difference": difference,
         "interval": interval(difference, gaps, overlap, (-1, 1)),
         "p": float(2 * stdtr(len(gaps) - 1, -abs(difference) / error)) if error else None,
@@ -64,3 +85,13 @@ def holm(p_values: Sequence[float | None]) -> list[float | None]:
 
 def with_holm(tests: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return [test | {"p_holm": p} for test, p in zip(tests, holm([test["p"] for test in tests]), strict=True)]
+
+
+def paired_family(tests: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Paired tests with Holm's correction. One with too few images to reach significance is not made."""
+    # By chance, all n images favour the same method once in 2**(n - 1) times.
+    needed = 2 + math.floor(math.log2(max(len(tests), 1) / SIGNIFICANCE))
+    unmade = {"p": None, "interval": None, "images_needed": needed}
+    return with_holm(
+        [test | unmade if test["by_image"] and test["samples"] < needed else test for test in tests]
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from facelab.metrics.ranking import BIASED_ABOVE, ERROR_FLOOR, SIGNIFICANCE
+from facelab.metrics.ranking import BIASED_ABOVE, ERROR_FLOOR, SIGNIFICANCE, friedman_can_decide, runs_needed
 from facelab.reports.document import Cell, Number, Table, from_columns
 
 _MARKS = {"win": "+", "tie": "=", "loss": "−"}
@@ -56,19 +56,28 @@ def means_table(run: Mapping[str, Any], in_terminal: bool = False) -> Table:
     return Table("results", "Mean ± std", header, rows, _budget_note(run), in_terminal)
 
 
+def _friedman_note(run: Mapping[str, Any]) -> str:
+    if (p := run["friedman"]["p"]) is None:
+        return ""
+    if not friedman_can_decide(len(run["results"]), len(algorithms_of(run))):
+        return " Friedman's test cannot reach significance on so few functions."
+    return f" Friedman's p is {p:.2g}."
+
+
 def _ranking_tables(run: Mapping[str, Any]) -> Iterator[Table]:
-    labels, tests, friedman = algorithms_of(run), run["rank_sum"], run["friedman"]
-    columns = {
-        "Algorithm": labels,
-        "Mean rank": [Number(friedman["mean_ranks"][label]) for label in labels],
-        f"Wins/ties/losses of {labels[0]}": [
-            "",
-            *("{wins}/{ties}/{losses}".format(**tests[each]) for each in labels[1:]),
-        ],
-    }
-    method = f"Wilcoxon rank-sum at {SIGNIFICANCE:g}, with Holm's correction over the functions."
-    note = method + (f" Friedman's p is {friedman['p']:.2g}." if friedman["p"] is not None else "")
-    yield from_columns("ranks", "Friedman ranks", columns, note)
+    labels, tests, ranks = algorithms_of(run), run["rank_sum"], run["friedman"]["mean_ranks"]
+    columns = {"Algorithm": labels, "Mean rank": [Number(ranks[label]) for label in labels]}
+    method = f"Wilcoxon rank-sum at {SIGNIFICANCE:g}, with Holm's correction over the functions"
+    runs = run["config"]["runs"]
+    if needed := runs_needed(runs, len(run["results"])):
+        note = (
+            f"No test: {method}, cannot reach significance with runs: {runs}. It needs {needed} runs or more."
+        )
+        yield from_columns("ranks", "Friedman ranks", columns, note + _friedman_note(run))
+        return
+    tallies = ["{wins}/{ties}/{losses}".format(**tests[each]) for each in labels[1:]]
+    columns[f"Wins/ties/losses of {labels[0]}"] = ["", *tallies]
+    yield from_columns("ranks", "Friedman ranks", columns, f"{method}.{_friedman_note(run)}")
     rows: list[list[Cell]] = [
         [
             function,
@@ -79,7 +88,7 @@ def _ranking_tables(run: Mapping[str, Any]) -> Iterator[Table]:
         ]
         for function in run["results"]
     ]
-    note = f"{method} With + {labels[0]} is better, and with − worse."
+    note = f"{method}. With + {labels[0]} is better, and with − worse."
     yield Table(
         "wilcoxon", f"p-values against {labels[0]}", ["Function", *tests], rows, note, in_terminal=False
     )
@@ -102,8 +111,9 @@ def audit_tables(run: Mapping[str, Any]) -> Iterator[Table]:
         "Ratio": [Number(each["ratio"], ".3g") for each in audit.values()],
         "Verdict": [verdicts[each["biased"]] for each in audit.values()],
     }
+    trimmed = "without the highest and the lowest, " if next(iter(audit.values())).get("trimmed") else ""
     note = (
-        f"Geometric mean of shifted over plain error on {', '.join(functions)}, "
+        f"Geometric mean of shifted over plain error on {', '.join(functions)}, {trimmed}"
         f"with errors floored at {ERROR_FLOOR:g}. Above {BIASED_ABOVE:g} is biased."
     )
     yield from_columns("audit", "Centre-bias audit", columns, note)

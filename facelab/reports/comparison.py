@@ -10,14 +10,21 @@ from facelab.errors import InputError
 from facelab.experiment.store import Run
 from facelab.metrics.ranking import rounded
 from facelab.metrics.rates import Outcomes
-from facelab.metrics.resampling import paired, with_holm
+from facelab.metrics.resampling import paired, paired_family
 from facelab.reports import prose
 from facelab.reports.bench_tables import means_table
 from facelab.reports.document import Document, Number, Picture, Table
-from facelab.reports.face_tables import comparison_table, open_set_table, rejects, results_table
+from facelab.reports.face_tables import (
+    comparison_table,
+    has_impostors,
+    open_set_table,
+    rejects,
+    results_table,
+)
+from facelab.reports.standings import Entrants, entrants
 
 
-def _rates_figure(methods: dict[str, Any]) -> Any:
+def _rates_figure(methods: Entrants) -> Any:
     from facelab.reports.face_figures import rates_figure
 
     return rates_figure(methods)
@@ -31,7 +38,7 @@ def _face_rows(runs: list[Run]) -> Iterator[tuple[str, dict[str, Any], Outcomes]
 
 def _compare_faces(runs: list[Run], lead: list[str]) -> Document:
     methods = {
-        f"{n}: {label}": each for n, run in enumerate(runs, 1) for label, each in run["methods"].items()
+        f"{n}: {label}": each for n, run in enumerate(runs, 1) for label, each in entrants(run).items()
     }
     firsts: dict[str, tuple[str, Outcomes]] = {}
     tests: dict[str, list[dict[str, Any]]] = {"accuracy": [], "rank1": []}
@@ -41,9 +48,9 @@ def _compare_faces(runs: list[Run], lead: list[str]) -> Document:
             test = paired(outcomes, first_outcomes, metric, setting["overlap"])
             tests[metric].append({"metric": metric, "method": label, "against": first} | test)
     tables = [results_table(methods)]
-    if any("fpir" in figures for figures in methods.values()):
+    if has_impostors(methods):
         tables.append(open_set_table(methods))
-    if corrected := [test for family in tests.values() for test in with_holm(family)]:
+    if corrected := [test for family in tests.values() for test in paired_family(family)]:
         tables.append(
             comparison_table("first", "Against the first with the same splits", corrected, rejects(methods))
         )

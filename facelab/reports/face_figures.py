@@ -17,17 +17,21 @@ from facelab.metrics.open_set import error_curve, genuine_and_impostor
 from facelab.metrics.rates import Outcomes, cumulative_match
 from facelab.reports.canvas import COLOURS, MARKERS, face_sheet, label, legend, line_style, panels
 from facelab.reports.document import Picture
-from facelab.reports.face_tables import RATES, ranked
+from facelab.reports.face_tables import rate_titles
+from facelab.reports.standings import Entrants, entrants
 
 _MOST_CURVES, _MOST_ROWS, _MOST_NAMES = 12, 60, 45
+_TOP_SCORES = (
+    " of all repeats. An impostor counts with its top score, so this is not one-to-one verification."
+)
 
 
-def rates_figure(methods: Mapping[str, Any]) -> Figure:
+def rates_figure(methods: Entrants) -> Figure:
     names = [label(name) for name in methods]
     lines = max(name.count("\n") + 1 for name in names)
     figure, axes = panels(3, 0.8 + (0.1 + 0.13 * lines) * len(methods), sharey=True)
     for panel, metric, colour in zip(axes, ("accuracy", "far", "frr"), COLOURS, strict=False):
-        found = [figures[metric] for figures in methods.values()]
+        found = [row.figures[metric] for row in methods.values()]
         rows = np.repeat(range(len(found)), [len(each["values"]) for each in found])
         panel.plot(
             100 * np.concatenate([each["values"] for each in found]), rows, "|", color="0.7", markersize=6
@@ -37,7 +41,8 @@ def rates_figure(methods: Mapping[str, Any]) -> Figure:
         low, high = panel.get_xlim()
         high = max(high, 1)
         panel.set(
-            xlabel=f"{RATES[metric]} (%)", xlim=(max(low, -0.04 * high), min(high, 100 + 0.04 * (100 - low)))
+            xlabel=f"{rate_titles(methods)[metric]} (%)",
+            xlim=(max(low, -0.04 * high), min(high, 100 + 0.04 * (100 - low))),
         )
         panel.xaxis.set_major_locator(MaxNLocator(4))
     axes[0].set(yticks=range(len(names)), yticklabels=names, ylim=(len(names) - 0.5, -0.5))
@@ -150,7 +155,7 @@ def _trade_off(outcomes: Mapping[str, Outcomes], as_det: bool) -> Figure:
         axes.plot(x, y, label=label(name, 30), **line_style(i))
     axes.set(
         xlabel="Impostors accepted, FPIR (%)",
-        ylabel=f"Genuine scores {'rejected' if as_det else 'accepted'} (%)",
+        ylabel=f"Enrolled, own score {'rejected' if as_det else 'accepted'} (%)",
     )
     if as_det:
         names, limits = [f"{tick:g}" for tick in ticks], ndtri([0.0005, 0.97])
@@ -165,7 +170,9 @@ def _histograms(outcomes: Outcomes, threshold: float | None) -> Figure:
     figure, axes = panels()
     scores = genuine_and_impostor(outcomes)
     edges = np.histogram_bin_edges(np.concatenate(scores), 50)
-    for i, (name, values) in enumerate(zip(("Genuine", "Impostor"), scores, strict=True)):
+    for i, (name, values) in enumerate(
+        zip(("Enrolled: own person's score", "Impostor: top score"), scores, strict=True)
+    ):
         axes.stairs(
             100 * np.histogram(values, edges)[0] / len(values),
             edges,
@@ -209,7 +216,7 @@ def face_pictures(run: Run, show_faces: bool) -> Iterator[Picture]:
     outcomes = {name: Outcomes(**each["outcomes"]) for name, each in stored.items()}
     name, people = next(iter(outcomes)), run.details["people"][run["design"][next(iter(outcomes))]["setting"]]
 
-    shown, cut = _first(ranked(run), _MOST_ROWS)
+    shown, cut = _first(entrants(run), _MOST_ROWS)
     yield Picture("rates", f"Mean ± std, and each repeat in grey.{cut}", partial(rates_figure, shown))
     for number, key in enumerate(
         dict.fromkeys(key for each in run["design"].values() for key in each["point"])
@@ -222,12 +229,8 @@ def face_pictures(run: Run, show_faces: bool) -> Iterator[Picture]:
     )
     if open_sets := {method: each for method, each in outcomes.items() if (each.rank == 0).any()}:
         shown, cut = _first(open_sets)
-        yield Picture(
-            "det", f"DET curve of the scores of all repeats.{cut}", partial(_trade_off, shown, True)
-        )
-        yield Picture(
-            "roc", f"ROC curve of the scores of all repeats.{cut}", partial(_trade_off, shown, False)
-        )
+        yield Picture("det", f"Open-set DET curve{_TOP_SCORES}{cut}", partial(_trade_off, shown, True))
+        yield Picture("roc", f"Open-set ROC curve{_TOP_SCORES}{cut}", partial(_trade_off, shown, False))
         first = next(iter(open_sets))
         threshold = run["methods"][first].get("threshold", {}).get("mean")
         yield Picture(

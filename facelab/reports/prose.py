@@ -1,5 +1,6 @@
 """The sentences of a report, made from the resolved config."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
@@ -75,7 +76,7 @@ def face_methods(run: Mapping[str, Any]) -> list[str]:
     single_split = any(not setting["overlap"] for setting in run["settings"])
     return [
         f"The data is split by {'; '.join(splits)}. Everything that is fitted or chosen sees training "
-        "images only, and identical pictures stay on one side. Spread is the population standard deviation. "
+        "images only, and copies of a picture stay on one side. Spread is the population standard deviation. "
         'Intervals and tests follow Nadeau and Bengio, "Inference for the Generalization Error".'
         + " Where there is only one split, they treat the test images as the sample."
         * single_split,
@@ -97,16 +98,23 @@ def face_credits(run: Mapping[str, Any]) -> list[str]:
     )
 
 
+def _effort(run: Mapping[str, Any], label: str) -> str:
+    """Evaluations as counted. An iteration is only a unit of budget, since a population may shrink."""
+    settings = run["config"] | run["config"]["algorithms"][label]
+    spent = sorted({row[label]["evaluations"] for row in run["results"].values()})
+    counted = f"{spent[0]:,}" if len(spent) == 1 else f"{spent[0]:,} to {spent[-1]:,}"
+    budget = "" if settings["evaluations"] else f", on a budget of {settings['iterations']:,} iterations"
+    return f"population {settings['population']}, {counted} evaluations{budget}"
+
+
 def bench_lead(run: Mapping[str, Any]) -> list[str]:
-    config = run["config"]
-    budget = (
-        f"{config['evaluations']:,} evaluations"
-        if config["evaluations"]
-        else f"{config['iterations']:,} iterations"
-    )
-    return [
-        f"{config['runs']} runs each; population {config['population']}, {budget}, seed {config['seed']}."
-    ]
+    config, efforts = run["config"], defaultdict(list)
+    for label in config["algorithms"]:
+        efforts[_effort(run, label)].append(label)
+    if len(efforts) == 1:
+        return [f"{config['runs']} runs each; {next(iter(efforts))}; seed {config['seed']}."]
+    lines = [f"{', '.join(labels)}: {effort}." for effort, labels in efforts.items()]
+    return [f"{config['runs']} runs each; seed {config['seed']}.", *lines]
 
 
 def bench_methods(run: Mapping[str, Any]) -> list[str]:
