@@ -1,23 +1,34 @@
 """`facelab.run`: what the command does, for Python."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from facelab.errors import InputError
 from facelab.experiment.jobs import Config, job_of
+from facelab.experiment.ownership import PAGE, set_aside
 from facelab.experiment.runner import Job, Options, finished_run
+from facelab.experiment.seals import in_the_way, is_untouched, write_sealed
 from facelab.experiment.store import Run
-from facelab.registry.plugins import load_file
-from facelab.reports.files import write_document
+from facelab.registry.catalogue import from_here
+from facelab.registry.plugins import load_files
+from facelab.registry.tracking import explaining
+from facelab.reports.faceless import settle_faces
+from facelab.reports.files import files_of
 from facelab.reports.run_report import full_document, intact
 
 
 def run_and_report(job: Job, options: Options, show_faces: bool = True) -> Run:
-    with finished_run(job, options) as (finished, new):
-        if new or not show_faces or not (finished.folder / "report.html").exists():
+    prepare = partial(settle_faces, wanted=show_faces, notice=options.notice)
+    with finished_run(job, options, prepare) as (finished, new):
+        if new or not is_untouched(finished.location / PAGE):
             with intact(finished):
-                write_document(full_document(finished, show_faces), finished.folder)
-        return finished
+                page = files_of(full_document(finished), finished.location)
+            for path in in_the_way(page):
+                set_aside(finished.location, path, options.notice)
+            write_sealed(page)
+    return finished
 
 
 def run(
@@ -35,7 +46,7 @@ def run(
 
     Returns the content of summary.json as a dict, with the run's `folder` as an attribute.
     """
-    for path in plugins:
-        load_file(path)
     options = Options(jobs, Path(out) if out else None, fresh, scheduler)
-    return run_and_report(job_of(config, overrides or {}), options, faces)
+    with explaining(InputError):
+        load_files(plugins)
+        return run_and_report(job_of(config, from_here(overrides or {})), options, faces)

@@ -10,7 +10,7 @@ import yaml
 from helpers import ROOT, synthetic_faces, write_folder
 
 from facelab.cli import main
-from facelab.registry import catalogue, choose, plugins
+from facelab.registry import catalogue, choose, find, plugins
 
 
 @pytest.fixture(autouse=True)
@@ -18,6 +18,7 @@ def isolated(tmp_path, monkeypatch):
     """Each test has its own folder, and leaves no plug-in behind."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("FACELAB_DATA", raising=False)
+    monkeypatch.setattr(sys, "path", list(sys.path))
     yield
     plugins.loaded.clear()
     for known in catalogue._registered.values():
@@ -58,11 +59,22 @@ def small(tmp_path):
 
 
 @pytest.fixture
+def snapshot():
+    """Every file under a folder, with its content."""
+    return lambda folder: {
+        path.relative_to(folder).as_posix(): path.read_bytes()
+        for path in Path(folder).rglob("*")
+        if path.is_file() and path.name != ".facelab.lock"
+    }
+
+
+@pytest.fixture
 def saved(tmp_path):
     def save(config, name="config.yaml"):
         text = (
             config if isinstance(config, str) else yaml.safe_dump(config, sort_keys=False, allow_unicode=True)
         )
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_bytes(text.encode())
         return tmp_path / name
 
@@ -80,6 +92,24 @@ def cli(monkeypatch, capsys):
         return SimpleNamespace(out=out, err=err, json=json.loads(out) if "--json" in words and out else None)
 
     return run
+
+
+@pytest.fixture
+def fits(monkeypatch):
+    """Counts the classifier's fits. Those whose number is in `failing` raise."""
+    knn, learn = find("classifier", "knn"), find("classifier", "knn").learn
+
+    class Fits:
+        count, failing = 0, ()
+
+    def counted(self, X, labels):
+        Fits.count += 1
+        if Fits.count in Fits.failing:
+            raise ZeroDivisionError("on purpose")
+        learn(self, X, labels)
+
+    monkeypatch.setattr(knn, "learn", counted)
+    return Fits
 
 
 @pytest.fixture

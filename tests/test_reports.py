@@ -171,8 +171,6 @@ def test_markdown_and_the_terminal(cli, run):
 def test_no_faces(cli, faces):
     assert "shows faces" in page_of(faces.folder).text
     shutil.copytree(faces.folder, "copy")
-    Path("copy/report").mkdir()
-    Path("copy/report/mistakes.png").touch()
     cli("report", "copy", "--no-faces", "--figures", "png")
     assert page_of("copy").figures == FACE_FIGURES.split()[:-3] and "shows faces" not in page_of("copy").text
     assert sorted(path.stem for path in Path("copy/report").iterdir()) == sorted(FACE_FIGURES.split()[:-3])

@@ -10,27 +10,8 @@ from helpers import SLOW_PLUGIN, predictions, start, stored_parts, synthetic_fac
 
 import facelab
 from facelab.experiment import runner
-from facelab.registry import find
 
 pytestmark = pytest.mark.usefixtures("no_figures")
-
-
-@pytest.fixture
-def fits(monkeypatch):
-    """Counts the classifier's fits. Those whose number is in `failing` raise."""
-    knn, learn = find("classifier", "knn"), find("classifier", "knn").learn
-
-    class Fits:
-        count, failing = 0, ()
-
-    def counted(self, X, labels):
-        Fits.count += 1
-        if Fits.count in Fits.failing:
-            raise ZeroDivisionError("on purpose")
-        learn(self, X, labels)
-
-    monkeypatch.setattr(knn, "learn", counted)
-    return Fits
 
 
 def test_a_finished_run_is_not_recomputed_unless_asked(small, fits):

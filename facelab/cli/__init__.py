@@ -46,6 +46,18 @@ def _root(
     """A fast, honest lab for face recognition with metaheuristics. Try: facelab run isabo_bp_orl"""
 
 
+def _dispatch() -> None:
+    try:
+        app(prog_name="facelab")
+    except (Exception, SystemExit):
+        if "facelab.registry" not in sys.modules:  # so no plug-in ran, and --help stays quick
+            raise
+        from facelab.registry.tracking import explaining
+
+        with explaining(InputError):
+            raise
+
+
 def main() -> None:
     # Work is spread by tasks. Set before NumPy loads, this also spares starting its threads.
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
@@ -54,7 +66,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
-        app(prog_name="facelab")
+        _dispatch()
     except (InputError, RunError) as error:
         complain(str(error))
         sys.exit(2 if isinstance(error, InputError) else 1)

@@ -3,16 +3,13 @@
 import sys
 from importlib import resources
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from facelab.cli import options as shared
 from facelab.cli.console import notice, show, show_json
 from facelab.errors import InputError, RunError, suggest
-
-if TYPE_CHECKING:
-    from facelab.reports.document import Document
 
 
 def check(
@@ -37,7 +34,7 @@ def check(
 
 def init(path: Annotated[Path, typer.Argument(help="The file to write.")] = Path("experiment.yaml")) -> None:
     """Write a commented config to start from."""
-    if (path := path / "experiment.yaml" if path.is_dir() else path).exists():
+    if (path := path / "experiment.yaml" if path.is_dir() else path).exists() or path.is_symlink():
         raise InputError(f"{path} exists. Name another file.")
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(resources.files(__package__).joinpath("starter.yaml").read_bytes())
@@ -69,13 +66,12 @@ def list_things(
         show(rendered_table(table))
 
 
-def _write(document: "Document", folder: Path, form: str, stem: str, figures: str | None) -> None:
-    from facelab.reports.files import write_document
-
-    main = write_document(document, folder, form, stem, figures)
+def _announce(files: dict[Path, bytes], form: str) -> None:
+    main = next(iter(files))
     if form != "html":
-        sys.stdout.write(main.read_text("utf-8"))
-    notice(f"Wrote {main}" + ", and a file for each table beside it" * (form in ("latex", "csv")))
+        sys.stdout.write(files[main].decode().replace("\r\n", "\n"))
+    beside = ", and a file for each table beside it" if form in ("latex", "csv") else ""
+    notice(f"Wrote {main}{beside}")
 
 
 def report(
@@ -92,20 +88,22 @@ def report(
 ) -> None:
     """Rebuild a run's report from its stored results."""
     from facelab.experiment.store import open_run
-    from facelab.reports.files import write_figures
-    from facelab.reports.run_report import FACE_PICTURES, full_document, intact, summary_document
+    from facelab.reports.export import export
+    from facelab.reports.files import figure_files, files_of
+    from facelab.reports.run_report import full_document, intact, summary_document
 
-    stored = open_run(run)
+    stored = open_run(run, notice)
     folder = out or stored.folder / "report"
     with intact(stored):
         document = full_document(stored, faces) if figures or form == "html" else summary_document(stored)
-        for name in FACE_PICTURES if not (faces or out) else ():
-            for suffix in shared.FigureFormat:
-                (folder / f"{name}.{suffix}").unlink(missing_ok=True)
-        if figures:
-            write_figures(document, folder, figures.value)
-            notice(f"Wrote {len(document.pictures)} figures to {folder}")
-        _write(document, (out or stored.folder) if form == "html" else folder, form, "report", figures)
+        texts = files_of(
+            document, (out or stored.folder) if form == "html" else folder, form, "report", figures
+        )
+        images = figure_files(document, folder, figures.value) if figures else {}
+    export(stored.folder, folder, texts | images, faces, notice)
+    if figures:
+        notice(f"Wrote {len(images)} figures to {folder}")
+    _announce(texts, form)
 
 
 def compare(
@@ -116,16 +114,19 @@ def compare(
     out: Annotated[Path, typer.Option(help="The folder for --format.")] = Path("runs/comparison"),
 ) -> None:
     """Put runs side by side."""
+    from facelab.experiment.seals import write_sealed
     from facelab.experiment.store import open_run
     from facelab.reports import comparison
+    from facelab.reports.files import files_of
     from facelab.reports.run_report import intact
     from facelab.reports.terminal import rendered
 
-    stored = [open_run(run) for run in runs]
+    stored = [open_run(run, notice) for run in runs]
     with intact(*stored):
         document = comparison.compare(stored)
         if form:
-            _write(document, out, form, "comparison", None)
+            write_sealed(files := files_of(document, out, form, "comparison"))
+            _announce(files, form)
         else:
             show(rendered(document))
 

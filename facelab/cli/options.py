@@ -16,17 +16,17 @@ def _config_names(incomplete: str) -> list[str]:
 
 def _load_plugins(paths: list[Path] | None) -> list[Path] | None:
     if paths:
-        from facelab.registry.plugins import load_file
+        from facelab.registry.plugins import load_files
 
-        for path in paths:
-            load_file(path)
+        load_files(paths)
     return paths
 
 
 def changes_of(settings: list[str] | None) -> dict[str, Any]:
     from facelab.experiment.overrides import parse_settings
+    from facelab.registry.catalogue import from_here
 
-    return parse_settings(settings or [])
+    return from_here(parse_settings(settings or []))
 
 
 class Format(StrEnum):
@@ -59,4 +59,6 @@ Out = Annotated[Path | None, typer.Option("--out", help="The run folder; under r
 Fresh = Annotated[bool, typer.Option("--fresh", help="Compute again instead of reusing stored results.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")]
-Faces = Annotated[bool, typer.Option("--faces/--no-faces", help="Show faces in the report.")]
+Faces = Annotated[
+    bool, typer.Option("--faces/--no-faces", help="--no-faces keeps faces out of the folder, now and later.")
+]

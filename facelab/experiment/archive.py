@@ -1,5 +1,6 @@
 """Files that appear whole or not at all, and a format for nested data that runs no code when read."""
 
+import io
 import json
 import os
 import zipfile
@@ -44,12 +45,15 @@ def write_text(path: Path, text: str) -> None:
     write_bytes(path, encoded(text))
 
 
+def json_text(content: Any) -> str:
+    return json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
+
+
 def write_json(path: Path, content: Any) -> None:
-    write_text(path, json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False) + "\n")
+    write_text(path, json_text(content))
 
 
-def write_archive(path: Path, content: Any) -> None:
-    """A zip of `content.json` and the .npy files that it refers to; `numpy.load` opens it."""
+def _pack(file: IO[bytes], content: Any, label: str = "") -> None:
     arrays: list[Any] = []
 
     def referred(value: Any) -> Any:
@@ -63,11 +67,31 @@ def write_archive(path: Path, content: Any) -> None:
         return {_ARRAY: len(arrays) - 1}
 
     text = json.dumps(content, default=referred)
-    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
-        archive.writestr("content.json", text)
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.comment = label.encode()
+        archive.writestr(zipfile.ZipInfo("content.json"), text)  # undated: equal content, equal bytes
         for number, array in enumerate(arrays):
             with archive.open(f"{number}.npy", "w", force_zip64=True) as member:
                 np.lib.format.write_array(member, array, allow_pickle=False)
+
+
+def write_archive(path: Path, content: Any, label: str = "") -> None:
+    """A zip of `content.json` and the .npy files that it refers to; `numpy.load` opens it."""
+    with replacing(path) as file:
+        _pack(file, content, label)
+
+
+def archive_bytes(content: Any) -> bytes:
+    _pack(file := io.BytesIO(), content)
+    return file.getvalue()
+
+
+def label_of(path: Path) -> str:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return archive.comment.decode()
+    except Exception:  # the reader raises many kinds
+        return ""
 
 
 def read_archive(path: Path) -> Any:

@@ -1,33 +1,33 @@
 """Running a job's tasks once each, and storing what they give. Face experiments and benchmarks share it."""
 
-import hashlib
 import json
-import platform
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from importlib import metadata
 from pathlib import Path
 from typing import Any, Protocol
 
 from facelab.errors import InputError, RunError, some
-from facelab.experiment import workers
-from facelab.experiment.store import RUNS, Run, Store, open_store, slug
+from facelab.experiment import swap, workers
+from facelab.experiment.identity import (
+    INPUTS,
+    InputCheck,
+    inputs_read,
+    parameter_files,
+    plugins_of,
+    with_inputs,
+)
+from facelab.experiment.ownership import SUMMARY, Owner, owner_of, take
+from facelab.experiment.store import RUNS, Run, Store, claimed, slug
 from facelab.registry import plugins
-from facelab.version import __version__, source_digest
+from facelab.registry.tracking import explaining
+from facelab.version import __version__, bytes_digest, source_digest, versions
+
+Parts = dict[str, dict[str, Any]]  # each task's result, by its name
 
 MAX_TASKS = 200_000
-_PACKAGES = (
-    "numpy",
-    "scipy",
-    "scikit-learn",
-    "numba",
-    "opencv-python-headless",
-    "pywavelets",
-    "scikit-image",
-)
 _WORTH_WORKERS = 3.0  # seconds of work left; starting workers takes about half that
 
 
@@ -76,39 +76,40 @@ def check_task_count(count: int) -> None:
 
 
 def _plugin_digests(job: Job) -> dict[str, str]:
-    foreign = [each for each in job.components() if not each.__module__.startswith("facelab.")]
-    return dict(sorted((each.name, plugins.code_digest(each)) for each in foreign))
+    digests = {}
+    for plugin in plugins_of(job):
+        for name in [each.name for each in plugin.components] or [plugin.path.name]:
+            while name in digests:  # a step and a classifier may share a name
+                name += "+"
+            digests[name] = plugin.digest()
+    return dict(sorted(digests.items()))
 
 
 def identity(job: Job) -> str:
     config = {key: value for key, value in job.config.items() if key != "name"}
-    content = [config, job.data_identity(), __version__, source_digest(), _plugin_digests(job)]
-    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:12]
+    code = [__version__, source_digest(), versions(), _plugin_digests(job)]
+    content = [config, job.data_identity(), code, parameter_files(job)]
+    return bytes_digest(json.dumps(content).encode())[:12]
 
 
-def folder_of(job: Job, options: Options) -> Path:
-    return options.out or options.root / f"{slug(job.config['name'])}-{identity(job)}"
+def folder_of(job: Job, options: Options, known_identity: str | None = None) -> Path:
+    return options.out or options.root / f"{slug(job.config['name'])}-{known_identity or identity(job)}"
 
 
-def _provenance(job: Job) -> dict[str, Any]:
-    versions = {"facelab": __version__, "python": platform.python_version()}
-    for package in (*_PACKAGES, "cmaes", "torch"):
-        if found := next(iter(metadata.distributions(name=package)), None):
-            versions[package] = found.version
-    files = {each.__module__ for each in job.components()} & set(plugins.loaded)
+def _provenance(job: Job, store: Store, finished: str | None) -> dict[str, Any]:
     return {
-        "id": identity(job),
-        "finished": datetime.now(UTC).isoformat(timespec="seconds"),
-        "versions": versions,
+        "id": store.owner.id,
+        "finished": finished or datetime.now(UTC).isoformat(timespec="seconds"),
+        "versions": versions(),
         "plugins": _plugin_digests(job),
-        "plugin_files": sorted(Path(plugins.loaded[module].path).name for module in files),
+        "plugin_files": sorted(plugin.path.name for plugin in plugins_of(job) if plugin.given),
         "config": job.config,
     }
 
 
 def _outcomes(job: Job, pending: dict[str, Any], options: Options) -> Iterator[workers.Outcome]:
     jobs = workers.usable_cores(options.jobs)
-    order = workers.Order(job.work, job.shared(jobs), list(plugins.loaded.values()))
+    order = workers.Order(job.work, job.shared(jobs), plugins.for_workers(plugins_of(job)))
     if options.scheduler:
         from facelab.experiment.cluster import on_cluster
 
@@ -128,8 +129,12 @@ def _outcomes(job: Job, pending: dict[str, Any], options: Options) -> Iterator[w
         yield from spread(order, {name: pending[name] for name in names}, jobs)
 
 
-def _completed(job: Job, store: Store, options: Options) -> dict[str, Any]:
-    parts = {name: part for name in job.tasks if (part := store.part(name)) is not None}
+def _stored_parts(job: Job, store: Store) -> Parts:
+    return {name: part for name in job.tasks if (part := store.part(name)) is not None}
+
+
+def _completed(job: Job, store: Store, stored: Parts, options: Options) -> Parts:
+    parts, used = dict(stored), plugins_of(job)
     pending = {name: task for name, task in job.tasks.items() if name not in parts}
     if parts and pending:
         options.notice(f"Resuming: {len(parts)} of {len(job.tasks)} tasks are already stored.")
@@ -141,8 +146,8 @@ def _completed(job: Job, store: Store, options: Options) -> dict[str, Any]:
                 if failure:
                     failures[name] = failure
                 else:
-                    store.keep_part(name, result)
-                    parts[name] = result
+                    parts[name] = with_inputs(result, inputs_read(used))
+                    store.keep_part(name, parts[name])
                 options.progress(len(parts) + len(failures), len(job.tasks))
     if failures:
         failed = [name for name in job.tasks if name in failures]
@@ -153,17 +158,74 @@ def _completed(job: Job, store: Store, options: Options) -> dict[str, Any]:
     return {name: parts[name] for name in job.tasks}
 
 
+def _make_whole(job: Job, store: Store, stored: Parts, options: Options) -> bool:
+    """Compute and write whatever is missing. Says whether anything was."""
+    all_stored = len(stored) == len(job.tasks)
+    # Whole results need no parts, and a user may have deleted their folder to save space.
+    if store.results_are_whole and (all_stored or not (store.folder / "parts").exists()):
+        return False
+    with workers.one_thread(), explaining(RunError):
+        parts = _completed(job, store, stored, options)
+        summary, files = job.results(parts)
+    summary |= _provenance(job, store, store.summary.get("finished") if all_stored else None)
+    store.finish(
+        with_inputs(summary, (row for part in parts.values() for row in part.get(INPUTS, []))), files
+    )
+    return True
+
+
+def _current(parts: Parts, changed: InputCheck) -> Parts:
+    return {name: part for name, part in parts.items() if not changed(part)}
+
+
 @contextmanager
-def finished_run(job: Job, options: Options) -> Iterator[tuple[Run, bool]]:
-    """Run what is left of `job`. Gives the run, still locked, and whether its results are new."""
-    folder = folder_of(job, options)
+def _replacement(job: Job, folder: Path, owner: Owner, options: Options) -> Iterator[Run]:
+    """Compute a run inside the folder of another, which stays whole until the caller is done with it."""
+    staging, changed = folder / f"{swap.STAGING}{owner.id}", InputCheck(job)
+    try:
+        take(staging, owner := owner_of(staging) or owner, options.notice)
+        store = Store(staging, owner, job.config, folder, options.notice)
+        if changed(store.summary):
+            (staging / SUMMARY).unlink()
+        _make_whole(job, store, _current(_stored_parts(job, store), changed), options)
+    finally:
+        swap.drop_if_unused(staging)
+    run = Run(staging)
+    run.folder = folder
+    yield run
+    swap.swap_in(staging, options.notice)
+    run.location = folder
+
+
+@contextmanager
+def finished_run(
+    job: Job, options: Options, prepare: Callable[[Path], None] = lambda folder: None
+) -> Iterator[tuple[Run, bool]]:
+    """Run what is left of `job`. Gives the run, still locked, and whether its results are new.
+
+    `prepare` gets the folder once it is locked, before any task runs.
+    """
+    plugins.make_current(plugins_of(job))
+    wanted, changed = identity(job), InputCheck(job)
+    folder = folder_of(job, options, wanted)
     for text in job.notices:
         options.notice(text)
-    with open_store(folder, identity(job), job.config, options.fresh, options.notice) as store:
-        if new := not store.finished:
-            with workers.one_thread():
-                summary, files = job.results(_completed(job, store, options))
-            store.finish(summary | _provenance(job), files)
-        else:
+    with claimed(folder, wanted, options.fresh, options.notice) as owner:
+        prepare(folder)
+        if owner.id != wanted:
+            with _replacement(job, folder, Owner(wanted), options) as run:
+                yield run, True
+            return
+        store = Store(folder, owner, job.config, folder, options.notice)
+        parts = _stored_parts(job, store)
+        if stale := {path for result in (store.summary, *parts.values()) for path in changed(result)}:
+            options.notice(
+                f"Computing again, since a plug-in reads what has changed: {some(sorted(stale), 4)}."
+            )
+        if (options.fresh and not owner.fresh) or (stale and store.has_finished):
+            with _replacement(job, folder, Owner(wanted, keeps_earlier=bool(stale)), options) as run:
+                yield run, True
+            return
+        if not (new := _make_whole(job, store, _current(parts, changed), options)):
             options.notice("This run is already finished; --fresh computes it again.")
         yield Run(folder), new

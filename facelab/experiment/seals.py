@@ -4,7 +4,6 @@ Its seal is a digest of its name and content, in a comment inside it. A CSV has 
 into a hidden list beside it.
 """
 
-import hashlib
 import re
 import zlib
 from collections.abc import Iterable, Mapping
@@ -12,8 +11,9 @@ from pathlib import Path
 
 from facelab.errors import InputError, some
 from facelab.experiment.archive import write_bytes
+from facelab.version import bytes_digest
 
-_LIST = ".facelab-seals"
+LIST = ".facelab-seals"
 _SEAL = re.compile(rb"facelab seal [0-9a-f]{32}")
 _MARKUP = b"<!-- %s -->\n"
 _COMMENTS = dict.fromkeys((".html", ".htm", ".svg", ".md"), _MARKUP) | dict.fromkeys(
@@ -36,12 +36,12 @@ def _plain(path: Path, content: bytes) -> bytes:
 
 
 def _seal(path: Path, content: bytes) -> bytes:
-    digest = hashlib.sha256(path.name.encode(errors="replace") + b"\0" + _plain(path, content))
-    return b"facelab seal " + digest.hexdigest()[:32].encode()
+    digest = bytes_digest(path.name.encode(errors="replace") + b"\0" + _plain(path, content))
+    return b"facelab seal " + digest.encode()
 
 
 def _listed(folder: Path) -> list[bytes]:
-    return _SEAL.findall((folder / _LIST).read_bytes()) if (folder / _LIST).is_file() else []
+    return _SEAL.findall((folder / LIST).read_bytes()) if (folder / LIST).is_file() else []
 
 
 def opened(path: Path) -> tuple[bytes, list[bytes]]:
@@ -53,6 +53,11 @@ def opened(path: Path) -> tuple[bytes, list[bytes]]:
     for seal in seals:
         content = content.replace(_comment(path, seal) or b"", b"")
     return content, seals
+
+
+def has_seal(path: Path) -> bool:
+    """Whether it carries one, which may be broken."""
+    return path.is_file() and _comment(path, b"") is not None and bool(opened(path)[1])
 
 
 def is_untouched(path: Path) -> bool:
@@ -98,5 +103,5 @@ def write_sealed(files: Mapping[Path, bytes]) -> None:
             place = content.rindex(_ENDINGS[path.suffix]) if path.suffix in _ENDINGS else len(content)
             content = content[:place] + comment + content[place:]
         elif seal not in (listed := _listed(path.parent)):
-            write_bytes(path.with_name(_LIST), b"\n".join([*listed, seal, b""]))
+            write_bytes(path.with_name(LIST), b"\n".join([*listed, seal, b""]))
         write_bytes(path, content)

@@ -17,9 +17,12 @@ from joblib.externals.loky import BrokenProcessPool
 from threadpoolctl import threadpool_limits
 
 from facelab.collector import collect_rarely
-from facelab.errors import InputError, RunError
+from facelab.errors import InputError, RunError, some
+from facelab.experiment.identity import inputs_read, with_inputs
 from facelab.registry import plugins
-from facelab.version import source_digest
+from facelab.registry.plugin_code import Plugin
+from facelab.registry.tracking import blame
+from facelab.version import source_digest, versions
 
 Outcome = tuple[str, Any, str | None]  # a task's name, its result, and why it failed
 
@@ -30,8 +33,9 @@ class Order:
 
     work: Callable[[Any, Any], Any]
     shared: Any
-    plugins: list[plugins.PluginFile]
+    plugins: list[Plugin]
     build: str = field(default_factory=source_digest)
+    libraries: dict[str, str] = field(default_factory=versions)
 
 
 def usable_cores(jobs: int | None) -> int:
@@ -47,21 +51,48 @@ def one_thread() -> Iterator[None]:
         yield
 
 
+def _failure(error: BaseException) -> str:
+    context = "".join(f"{note}: " for note in getattr(error, "__notes__", []))
+    if isinstance(error, InputError):
+        return f"{context}{error}"
+    step = traceback.extract_tb(error.__traceback__)[-1]
+    origin = f"{type(error).__name__} in {Path(step.filename).name}, line {step.lineno}"
+    return context + (blame(error) or f"{origin}: {error}")
+
+
 def attempt(order: Order, name: str, task: Any) -> Outcome:
     try:
-        if order.build != source_digest():
-            raise InputError("a worker has another version of facelab. Install the same one everywhere.")
-        for plugin in order.plugins:
-            plugins.load(plugin)
         return name, order.work(order.shared, task), None
-    except Exception as error:
-        step = traceback.extract_tb(error.__traceback__)[-1]
-        origin = f"{type(error).__name__} in {Path(step.filename).name}, line {step.lineno}: "
-        context = "".join(f"{note}: " for note in getattr(error, "__notes__", []))
-        return name, None, f"{context}{'' if isinstance(error, InputError) else origin}{error}"
+    except (Exception, SystemExit) as error:
+        return name, None, _failure(error)
 
 
-def _watch(parent: int) -> None:
+def _require_same_build(order: Order) -> None:
+    """A run is stored under the versions of the process that started it."""
+    own = versions()
+    unlike = [
+        f"{name} ({own[name]}, not {version})"
+        for name, version in order.libraries.items()
+        if name != "python" and own.get(name, version) != version
+    ]
+    if unlike or order.build != source_digest():
+        raise InputError(
+            f"a worker has another version of {some(unlike) or 'facelab'}. Install the same one everywhere."
+        )
+
+
+def attempt_elsewhere(order: Order, name: str, task: Any) -> Outcome:
+    """In another process, which must first be given the plug-ins."""
+    try:
+        _require_same_build(order)
+        plugins.receive(order.plugins)
+    except InputError as error:
+        return name, None, str(error)
+    name, result, failure = attempt(order, name, task)
+    return name, None if failure else with_inputs(result, inputs_read(order.plugins)), failure
+
+
+def _watch(parent: int, *reuse_key: object) -> None:
     """Leave Ctrl-C to the parent, and end when it does, even if it was killed."""
     import psutil
 
@@ -78,7 +109,7 @@ def _watch(parent: int) -> None:
     threading.Thread(target=wait, daemon=True).start()
 
 
-def unordered(function: Any, order: Order, tasks: Mapping[str, Any], **options: Any) -> Iterator[Outcome]:
+def _unordered(function: Any, order: Order, tasks: Mapping[str, Any], **options: Any) -> Iterator[Outcome]:
     """Outcomes as they finish, on the joblib backend that is configured."""
     parallel = joblib.Parallel(return_as="generator_unordered", batch_size=1, **options)
     calls = (joblib.delayed(function)(order, name, task) for name, task in tasks.items())
@@ -89,15 +120,15 @@ def unordered(function: Any, order: Order, tasks: Mapping[str, Any], **options: 
 
 
 def in_threads(order: Order, tasks: Mapping[str, Any], jobs: int) -> Iterator[Outcome]:
-    return unordered(attempt, order, tasks, n_jobs=jobs, backend="threading")
+    return _unordered(attempt, order, tasks, n_jobs=jobs, backend="threading")
 
 
 def in_processes(order: Order, tasks: Mapping[str, Any], jobs: int) -> Iterator[Outcome]:
+    # joblib reuses workers while these stay equal. An old one has an old working folder and sys.path.
+    arguments = (os.getpid(), *(plugin.order for plugin in order.plugins))
     try:
-        with joblib.parallel_config(
-            "loky", inner_max_num_threads=1, initializer=_watch, initargs=(os.getpid(),)
-        ):
-            yield from unordered(attempt, order, tasks, n_jobs=min(jobs, len(tasks)))
+        with joblib.parallel_config("loky", inner_max_num_threads=1, initializer=_watch, initargs=arguments):
+            yield from _unordered(attempt_elsewhere, order, tasks, n_jobs=min(jobs, len(tasks)))
     except BrokenProcessPool:
         raise RunError(
             "a worker died, perhaps for lack of memory. Finished tasks are stored: "

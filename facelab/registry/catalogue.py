@@ -33,20 +33,28 @@ def _folded(name: str) -> str:
     return name.strip().lower().replace("-", "_").replace(" ", "_")
 
 
+def _gives_way(holder: Any, component: Any) -> bool:
+    plugin = plugins.owner(holder)
+    return holder.__module__ == component.__module__ or (plugin is not None and plugin.superseded)
+
+
 def register(name: str) -> Callable[[ComponentType], ComponentType]:
     """Class decorator: make a component available under `name`. Its base class gives the kind."""
 
     def add(component: ComponentType) -> ComponentType:
         if getattr(component, "kind", None) not in KINDS:
             raise InputError(f"'{name}' must extend a base class from facelab.plugin, such as Optimizer.")
-        if not component.__module__.startswith("facelab."):
+        foreign, known = not component.__module__.startswith("facelab."), _registered[component.kind]
+        if foreign:
             for module in _modules(component.kind, name):
                 importlib.import_module(module)
-        holder = _registered[component.kind].get(_folded(name))
-        if holder is not None and holder.__module__ != component.__module__:
+        holder = known.get(_folded(name))
+        if holder is not None and not _gives_way(holder, component):
             raise InputError(f"the {component.kind} name '{name}' is taken. Register yours under another.")
         component.name = name
-        _registered[component.kind][_folded(name)] = component
+        known[_folded(name)] = component
+        if foreign and (plugin := plugins.registrant(component.__module__)):
+            plugin.entries.append((known, _folded(name), component))
         return component
 
     return add
@@ -117,6 +125,31 @@ class Choice:
         return {name: value for name, value in self.values.items() if value != declared[name].default}
 
 
+class _Override(str):
+    """Text from --set or `overrides`. If it proves to be a path, it starts where the user is."""
+
+
+def from_here(value: Any) -> Any:
+    """Mark a value whose relative paths start at the working folder, and not at the config."""
+    if isinstance(value, Mapping):
+        return {key: from_here(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [from_here(item) for item in value]
+    if isinstance(value, Path):
+        return value.expanduser().absolute()
+    return _Override(value) if isinstance(value, str) else value
+
+
+def _located(value: Any, given: Any, folder: Path) -> Any:
+    if isinstance(value, list | tuple):
+        givens = given if isinstance(given, list | tuple) else [given] * len(value)
+        return type(value)(_located(item, each, folder) for item, each in zip(value, givens, strict=True))
+    if not isinstance(value, Path):
+        return str(value) if isinstance(value, _Override) else value
+    start = Path() if isinstance(given, _Override) else folder
+    return (start / Path(str(value).replace("\\", "/")).expanduser()).resolve()
+
+
 def choose(kind: str, entry: Any, key: str = "", folder: Path | None = None) -> Choice:
     """Validate a bare name, or a mapping with `name`. Relative paths start at `folder`."""
     key = key or kind
@@ -127,7 +160,5 @@ def choose(kind: str, entry: Any, key: str = "", folder: Path | None = None) -> 
     with at(key):
         component = find(kind, given["name"])
     values = validated(component, {name: value for name, value in given.items() if name != "name"}, key)
-    for name, value in values.items():
-        if isinstance(value, Path):
-            values[name] = ((folder or Path()) / Path(str(value).replace("\\", "/")).expanduser()).resolve()
+    values = {name: _located(value, given.get(name), folder or Path()) for name, value in values.items()}
     return Choice(kind, component.name, values)

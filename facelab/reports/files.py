@@ -90,7 +90,3 @@ def write_page(document: Document, path: Path) -> None:
 def require_replaceable(paths: Iterable[Path]) -> None:
     """Refuse now, before long work or the first of several writes, what writing would refuse later."""
     refuse(in_the_way(dict.fromkeys(paths)))
-
-
-def write_figures(document: Document, folder: Path, figure_format: str) -> None:
-    write_sealed(figure_files(document, folder, figure_format))

@@ -59,9 +59,10 @@ def plan_document(job: Any) -> Document:
 
 def contracts_table() -> Table:
     from facelab.experiment.contracts import verdicts
-    from facelab.registry.plugins import loaded
+    from facelab.registry.plugins import owner
 
-    own = [each for kind in KINDS for each in components(kind).values() if each.__module__ in loaded]
+    known = [each for kind in KINDS for each in components(kind).values()]
+    own = [each for each in known if (plugin := owner(each)) and plugin.given]
     rows: list[list[Cell]] = [
         [f"{each.kind} {each.name}", check, problem or "ok"]
         for each in own
@@ -82,7 +83,7 @@ def _run_row(folder: Path) -> list[Cell]:
             more = len(run["methods"]) - 1
             content = f"{label}: {100 * figures['accuracy']['mean']:.2f}%" + f", and {more} more" * bool(more)
         return [str(folder), run["finished"][:16].replace("T", " "), content]
-    except (InputError, LookupError, TypeError):
+    except (InputError, LookupError, TypeError, AttributeError, ValueError, StopIteration):
         return [str(folder), "no", f"{len(list(folder.glob('parts/*.npz')))} tasks stored"]
 
 

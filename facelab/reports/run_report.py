@@ -12,18 +12,16 @@ from facelab.reports.bench_tables import bench_tables
 from facelab.reports.document import Document, Picture
 from facelab.reports.face_tables import face_tables
 
-FACE_PICTURES = ("mistakes", "stages", "eigenfaces")
-
 
 @contextmanager
 def intact(*runs: Run) -> Iterator[None]:
     """A summary that was edited by hand is bad input."""
     try:
         yield
-    except (LookupError, TypeError, AttributeError) as error:
+    except (LookupError, TypeError, AttributeError, StopIteration) as error:
         names = " or ".join(str(run.folder) for run in runs)
         raise InputError(
-            f"the results in {names} are incomplete ({error!r}). Run it again with --fresh."
+            f"the results in {names} are incomplete ({error!r}). Repeat the run's command to rebuild them."
         ) from None
 
 
