@@ -27,7 +27,8 @@ def test_a_packages_entry_point():
     Path("site/mine-1.dist-info/METADATA").write_text("Name: mine\nVersion: 1\n")
     Path("site/mine-1.dist-info/entry_points.txt").write_text("[facelab.plugins]\nmine = mine\n")
     Path("site/mine.py").write_text(JAYA)
-    command = start(*BENCH, "--jobs", 2, env=os.environ | {"PYTHONPATH": str(Path("site").absolute())})
+    paths = os.pathsep.join([str(Path("site").absolute()), str(ROOT)])
+    command = start(*BENCH, "--jobs", 2, env=os.environ | {"PYTHONPATH": paths})
     out, errors = command.communicate(timeout=300)
     assert command.returncode == 0 and '"jaya"' in out, errors
 
