@@ -2,9 +2,10 @@ PYTHON ?= python3
 VENV ?= .venv
 SCRIPTS := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 BIN := $(VENV)/$(SCRIPTS)
+LOWEST := $(VENV)/lowest
 PIP := -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run install test reproduce bench docs check-wheel
+.PHONY: run install test test-lowest reproduce bench docs lock check-lock check-wheel
 
 run: install
 	$(BIN)/facelab run configs/isabo_bp_orl.yaml
@@ -23,6 +24,13 @@ test: install
 	$(BIN)/mypy
 	$(BIN)/pytest -q -n auto
 
+# Built anew each time, since an install keeps any version that is already there.
+test-lowest: install
+	$(BIN)/uv venv --quiet --clear --python $(VENV) $(LOWEST)
+	$(BIN)/uv pip install --python $(LOWEST) --resolution lowest-direct --only-binary :all: \
+		--no-binary facelab -e ".[dask,test]"
+	$(LOWEST)/$(SCRIPTS)/pytest -q -n auto
+
 reproduce: install
 	$(BIN)/facelab reproduce
 
@@ -37,6 +45,14 @@ bench: install benchmarks/.venv-mealpy/.installed benchmarks/.venv-pygmo/.instal
 
 docs: install
 	$(BIN)/python docs/generate.py
+
+# Does not depend on `install`, which a broken lock file would stop.
+lock:
+	$(BIN)/uv pip compile pyproject.toml --extra dev --extra dask --universal --python-version 3.11 \
+		--python $(VENV) --quiet --no-header --no-annotate -o requirements.lock $(if $(UPGRADE),--upgrade)
+
+check-lock: install
+	$(BIN)/python .ci/check_lock.py
 
 check-wheel: install
 	$(BIN)/python .ci/check_wheel.py

@@ -18,6 +18,17 @@ jobs:
       - run: sudo apt-get update && sudo apt-get install -y --no-install-recommends texlive-latex-recommended
       - run: make test
       - run: make check-wheel
+  versions:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+          cache: pip
+          cache-dependency-path: requirements.lock
+      - run: make check-lock
+      - run: make test-lowest
   reproduce:
     runs-on: ubuntu-latest
     steps:
