@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
@@ -10,6 +11,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from facelab.arrays import Array
+from facelab.colour import greyed
 from facelab.errors import InputError
 from facelab.registry import Component
 
@@ -35,12 +37,25 @@ class Shape:
 
 class Estimator(BaseEstimator, Component):
     needs_images: ClassVar[bool] = False  # otherwise images are flattened
+    keeps_picture: ClassVar[bool] = False  # its output can still be looked at, so models do not store it
+    axes_from_people: ClassVar[bool] = False  # it finds at most one axis for each person
+    libraries: ClassVar[tuple[str, ...]] = ()  # that it imports when it runs
+
+    def prepare(self) -> None:
+        """Do what only a first call would, so that it is not timed."""
+        self.validate()
+        for library in self.libraries:
+            import_module(library)
+
+    def private(self, X: Array) -> Array:
+        """A plug-in may write into its input, which other methods share."""
+        return X if type(self).__module__.startswith("facelab.") else X.copy()
 
     def plan(self, data: Shape) -> Shape:
         """The shape of the output. Raises InputError if the step cannot work on `data`."""
         if self.needs_images and len(data.item) != 2:
             raise InputError(
-                f"{self.name} needs images, but an earlier step made vectors. Move or remove that step."
+                f"{self.name} needs images, but the data or an earlier step gives vectors. Move or remove it."
             )
         return data
 
@@ -57,12 +72,16 @@ class Estimator(BaseEstimator, Component):
             self.validate()
         else:
             check_is_fitted(self)
-        if self.needs_images:
-            if np.ndim(X) != 3:
-                raise InputError(f"{self.name} takes images of shape (n, height, width), not {np.shape(X)}.")
-        elif isinstance(X, np.ndarray) and X.ndim > 2:
-            X = X.reshape(len(X), -1)
+        if isinstance(X, np.ndarray):
+            X = self.private(self._as_taken(X))
+        if self.needs_images and np.ndim(X) not in (3, 4):
+            raise InputError(f"{self.name} takes images of shape (n, height, width), not {np.shape(X)}.")
         return validate_data(self, X, y, reset=reset, dtype=_DTYPES, order="C", allow_nd=self.needs_images)
+
+    def _as_taken(self, X: Array) -> Array:
+        if self.needs_images or X.dtype == np.uint8:
+            X = greyed(X)
+        return X if self.needs_images or X.ndim <= 2 else X.reshape(len(X), -1)
 
     def _labelled(self, X: Any, y: Any) -> tuple[Array, Array, Array]:
         """Checked training data, the classes, and each sample's index into them."""
@@ -97,6 +116,12 @@ class Searching(Seeded):
         from facelab.optimizers import as_optimizer
 
         return as_optimizer(entry)
+
+    def prepare(self) -> None:
+        super().prepare()  # type: ignore[misc]
+        if optimizer := self.searcher():
+            for library in getattr(optimizer, "libraries", ()):
+                import_module(library)
 
     def search_is_only_a_start(self) -> bool:
         """True if later training makes the scores alike with and without the search."""

@@ -1,17 +1,19 @@
 import hashlib
 import shutil
+import tarfile
 import zipfile
 
-import h5py
 import numpy as np
 import pytest
 from helpers import synthetic_faces, write_folder
+from openpyxl import Workbook
 from PIL import Image
-from scipy.io import savemat
+from pillow_heif import register_heif_opener
 
 from facelab import InputError
-from facelab.datasets import pictures, tree
-from facelab.registry import choose
+from facelab.colour import greyed
+from facelab.datasets import levels, pictures, samples, tree
+from facelab.registry import choose, find
 
 IMAGES, LABELS = synthetic_faces()
 
@@ -121,7 +123,8 @@ def rotated(image, path):
 )
 def test_any_encoding_gives_the_same_pixels(tmp_path, suffix, save):
     save(IMAGES[0], tmp_path / f"face{suffix}")
-    np.testing.assert_array_equal(pictures.read_picture(tmp_path / f"face{suffix}"), IMAGES[0])
+    read = levels.scaled(pictures.read_picture(tmp_path / f"face{suffix}"), {})
+    np.testing.assert_array_equal(read, IMAGES[0], strict=True)
 
 
 def test_bad_pictures_are_named(folder):
@@ -147,12 +150,6 @@ def test_archives_are_never_unpacked(folder, tmp_path):
             archive.writestr(f"../out/{path.relative_to(folder).as_posix()}", path.read_bytes())
     assert_clean(load("folder", tmp_path / "odd.zip"))
     assert not (tmp_path.parent / "out").exists()
-
-
-def test_one_picture_under_two_people(folder):
-    Image.fromarray(IMAGES[0]).save(folder / "s2/copy.bmp")
-    with pytest.raises(InputError, match="s1/1.png .s1. = s2/copy.bmp"):
-        load("folder", folder)
 
 
 def test_choosing_people_and_images(folder):
@@ -189,27 +186,6 @@ def test_csv_names_that_only_look_alike(tmp_path):
         load("csv", tmp_path / "list.csv")
 
 
-def test_mat_rows_are_column_major(tmp_path):
-    flat = IMAGES.transpose(0, 2, 1).reshape(42, -1)
-    savemat(tmp_path / "a.mat", {"fea": flat / 255, "gnd": LABELS[:, None] + 1.0})
-    assert_clean(load("mat", tmp_path / "a.mat", width=24))
-    with pytest.raises(InputError, match="`width` and `height`"):
-        load("mat", tmp_path / "a.mat")
-    with h5py.File(tmp_path / "b.mat", "w", userblock_size=512) as file:
-        file["pixels"], file["who"] = flat.T, LABELS[None] + 1.0
-    with (tmp_path / "b.mat").open("r+b") as file:
-        file.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\x00\x02IM")
-    assert_clean(load("mat", tmp_path / "b.mat", images="pixels", labels="who", height=28))
-
-
-def test_npz_is_read_without_pickle(tmp_path):
-    np.savez(tmp_path / "a.npz", X=IMAGES, y=LABELS)
-    assert_clean(load("npz", tmp_path / "a.npz"))
-    np.savez(tmp_path / "b.npz", X=IMAGES, y=LABELS.astype(object))
-    with pytest.raises(InputError, match="plain arrays"):
-        load("npz", tmp_path / "b.npz")
-
-
 def test_real_sets(real_data, orl):
     assert load("orl", real_data / "orl").checksum == orl.checksum
     yale = load("yale", real_data / "yale").describe()
@@ -219,40 +195,121 @@ def test_real_sets(real_data, orl):
     assert np.abs(mean - mean[:, ::-1]).mean() < 0.5 * np.abs(mean - mean[::-1]).mean()  # upright
 
 
-SPLITS = [
-    {"name": "per_class", "train": 3},
-    {"name": "per_class", "train": 3, "pick": "first"},
-    {"name": "per_class", "train": 2, "unknown": 2},
-    {"name": "fraction", "train": 0.5},
-    {"name": "kfold", "folds": 4},
-    {"name": "leave_one_out"},
-]
+def test_no_picture_shows_what_is_transparent(tmp_path):
+    alpha = np.tile(np.repeat(np.uint8([0, 51, 255]), 8), (28, 1))
+    Image.fromarray(np.dstack([IMAGES[0], alpha])).save(tmp_path / "cut.png")
+    np.testing.assert_array_equal(
+        pictures.read_picture(tmp_path / "cut.png"), np.rint(IMAGES[0] * (alpha / 255))
+    )
 
 
-@pytest.mark.parametrize("split", SPLITS, ids=str)
-def test_no_picture_is_on_both_sides(folder, split):
-    for person in (1, 2, 3):
-        shutil.copy(folder / f"s{person}/1.png", folder / f"s{person}/9.png")
+@pytest.mark.parametrize("suffix", [".avif", ".heic"])
+def test_phone_formats(tmp_path, suffix):
+    register_heif_opener()
+    Image.fromarray(IMAGES[0]).convert("RGB").save(tmp_path / f"face{suffix}", quality=100)
+    read = greyed(pictures.read_picture(tmp_path / f"face{suffix}")[None])[0]
+    assert np.abs(read.astype(int) - IMAGES[0]).max() <= 3
+
+
+def test_ar_raw_files_are_three_planes(tmp_path):
+    planes = np.random.default_rng(0).integers(256, size=(2, 3, 576, 768), dtype=np.uint8)
+    (tmp_path / "ar").mkdir()
+    for name, each in zip(("m-001-1.raw", "w-001-14.raw"), planes, strict=True):
+        each.tofile(tmp_path / "ar" / name)
+    data = load("ar", tmp_path / "ar")
+    np.testing.assert_array_equal(data.images, planes.transpose(0, 2, 3, 1))
+    assert data.people == ["M-001", "W-001"]
+
+
+def test_feret_gives_each_photo_once(tmp_path):
+    root = tmp_path / "colorferet"
+    write_folder(root, IMAGES, LABELS, "dvd1/data/images/0000{person}/0000{person}_93083{shot}_fa_a.ppm")
+    write_folder(
+        root, IMAGES[:, ::2], LABELS, "dvd1/data/smaller/0000{person}/0000{person}_93083{shot}_fa.ppm"
+    )
+    write_folder(root, IMAGES[:, 4:], LABELS, "dvd2/gray_feret_cd1/0000{person}fa010_93083{shot}.tif")
+    assert_clean(load("feret", root))
+    write_folder(root, 255 - IMAGES[:1], LABELS[:1], "dvd2/gray_feret_cd2/00001ba010_960521.tif")
+    assert len(load("feret", root).files) == 43
+
+
+def test_lfw_under_its_download_name(tmp_path):
+    root = write_folder(
+        tmp_path / "packed", IMAGES, LABELS, "lfw_funneled/A_{person}/A_{person}_000{shot}.png"
+    )
+    (root / "lfw_funneled/pairs.txt").write_text("10 300")
+    shutil.move(shutil.make_archive("data/all", "gztar", root), "data/lfw-funneled.tgz")
+    assert_clean(load("lfw"))
+
+
+def test_a_tar_that_ends_in_a_workbook(folder, tmp_path):
+    Workbook().save(tmp_path / "notes.xlsx")
+    with tarfile.open(tmp_path / "faces.tar", "w") as archive:
+        archive.add(folder, "faces")
+        archive.add(tmp_path / "notes.xlsx", "notes.xlsx")
+    assert_clean(load("folder", tmp_path / "faces.tar"))
+
+
+def test_paths_may_be_text_in_python(folder):
+    assert_clean(find("dataset", "folder")(path=str(folder)).load())
+
+
+def test_numbered_files(tmp_path):
+    (tmp_path / "flat").mkdir()
+    for i, image in enumerate(IMAGES, 1):
+        Image.fromarray(image).save(tmp_path / f"flat/face{i}.bmp")
+    assert_clean(load("folder", "flat", images_per_person=7))
+    with pytest.raises(InputError, match="42 samples do not divide into groups of 10"):
+        load("folder", "flat", images_per_person=10)
+
+
+@pytest.mark.parametrize("pattern", ["{person}_*", "'{person}_*'", "{person}_*.png", r"^(\d{1})_"])
+def test_a_pattern_given_with_set(cli, tmp_path, pattern):
+    write_folder(tmp_path / "flat", IMAGES, LABELS, "{person}_{shot}.png")
+    assert cli("data", "info", "flat", "--set", f"pattern={pattern}", "--json").json["people"] == 6
+
+
+@pytest.mark.parametrize("spelling", ["Ann Lee1", "ann_lee1", "ann lee01"])
+def test_one_person_spelt_in_two_ways(tmp_path, spelling):
+    write_folder(tmp_path / "set/train", IMAGES[::2], LABELS[::2], "ann lee{person}/{shot}.png")
+    write_folder(tmp_path / "set/test", IMAGES[1:2], LABELS[1:2], spelling + "/{shot}.png")
+    with pytest.raises(InputError) as refusal:
+        load("folder", "set")
+    assert "'ann lee1'" in str(refusal.value) and f"'{spelling}'" in str(refusal.value)
+
+
+@pytest.mark.parametrize("line", ["{0};{1}", "{0} {1}", "{1},{0}"])
+def test_lists_without_a_header(cli, tmp_path, line):
+    write_folder(tmp_path / "my faces", IMAGES, LABELS)
+    rows = [line.format(f"my faces/s{1 + i // 7}/{1 + i % 7}.png", i // 7) for i in range(42)]
+    (tmp_path / "list.txt").write_text("\n".join(rows))
+    assert_clean(load("csv", "list.txt"))
+    assert cli("data", "info", "list.txt", "--json").json["images"] == 42
+    shutil.move("my faces", "moved")
+    with pytest.raises(InputError, match=r"my faces/s1/1.png \(no such file"):
+        load("csv", "list.txt")
+
+
+@pytest.mark.parametrize("packing", [None, "zip", "gztar"])
+def test_a_set_too_large_to_hold_is_read_again(folder, monkeypatch, packing):
+    monkeypatch.setattr(samples, "HELD_BYTES", 2000)
+    assert_clean(load("folder", shutil.make_archive("packed", packing, folder) if packing else folder))
+
+
+def test_a_picture_that_changes_between_readings(folder, monkeypatch):
+    monkeypatch.setattr(samples, "HELD_BYTES", 0)
     data = load("folder", folder)
-    for seed in range(10):
-        folds = choose("split", split).build().divide(data, np.random.default_rng(seed))
-        for train, test in folds:
-            assert sorted([*train, *test]) == list(range(45))
-            assert not {data.images[i].tobytes() for i in train} & {data.images[i].tobytes() for i in test}
-            assert len(set(data.labels[train])) == 6 - split.get("unknown", 0)
-        if len(folds) > 1:
-            assert sorted(np.concatenate([test for _, test in folds])) == list(range(45))
+    Image.fromarray(IMAGES[1]).save(folder / "s1/1.png")
+    with pytest.raises(InputError, match="s1/1.png: it has changed"):
+        data.samples[0]
 
 
-def test_own_test_folder_does_not_test_training_pictures(tmp_path):
-    training = np.arange(42) % 7 < 4
-    write_folder(tmp_path / "set/train", IMAGES[training], LABELS[training])
-    write_folder(tmp_path / "set/test", IMAGES[~training], LABELS[~training])
-    shutil.copy(tmp_path / "set/train/s1/1.png", tmp_path / "set/test/s1/leak.png")
-    for data in (
-        load("folder", tmp_path / "set"),
-        load("folder", tmp_path / "set/train", test=tmp_path / "set/test"),
-    ):
-        ((train, test),) = choose("split", "given").build().divide(data, None)
-        np.testing.assert_array_equal(data.images[train], IMAGES[training])
-        np.testing.assert_array_equal(data.images[test], IMAGES[~training])
+def test_data_info_lists_what_a_run_refuses(cli, folder):
+    (folder / "s1/2.png").write_bytes(b"")
+    shutil.copy(folder / "s2/1.png", folder / "s3/9.png")
+    facts = cli("data", "info", folder, "--json", status=2).json
+    assert facts["unreadable"] == ["s1/2.png (empty)"] and facts["disputed"] == [["s2/1.png", "s3/9.png"]]
+    assert "s1/2.png (empty)" in cli("data", "info", folder, status=2).out
+    (folder / "s1/2.png").unlink()
+    assert "s2/1.png = s3/9.png" in cli("data", "info", folder).out
+    assert cli("data", "info", folder, "--set", "min_images=99", "--json", status=2).json["images"] == 0

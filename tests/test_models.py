@@ -7,7 +7,7 @@ import pytest
 from helpers import synthetic_faces, write_folder
 from PIL import Image
 
-from facelab.experiment import model, model_file
+from facelab.experiment import model_file, training
 from facelab.experiment.jobs import training_spec
 from facelab.registry import components
 
@@ -23,7 +23,7 @@ def test_a_stored_model_answers_as_before(name, folder):
         config |= {"features": None, "classifier": {"name": name, "epochs": 1, "width": 0.05}}
     if name in ("bp", "bee_colony"):
         config["optimizer"] = {"name": "abc", "iterations": 3}
-    trained = model.train(training_spec(config, {}), None, print)
+    trained, _ = training.train(training_spec(config, {}), None, print)
     model_file.save(trained, Path("model"))
     stored = model_file.load(Path("model"))
     for probe in synthetic_faces(each=1, noise=20)[0]:
@@ -100,3 +100,117 @@ def test_data_info(cli, folder):
     assert facts["skipped"] == ["Thumbs.db"] and facts["duplicate_pairs"] == [["s1/1.png", "s1/copy.png"]]
     assert "shows faces" in Path("sheet.html").read_text("utf-8")
     assert "FACELAB_DATA" in cli("data", "info", "jaffe", status=2).err
+
+
+@pytest.mark.parametrize("people", [2, 3, 5])
+def test_small_galleries(orl, people):
+    rates = []
+    for seed in range(8):
+        rng = np.random.default_rng(seed)
+        enrolled = rng.permutation(40)[:people]
+        gallery = np.concatenate([10 * person + rng.permutation(10)[:5] for person in enrolled])
+        np.savez("few.npz", images=orl.images[gallery], labels=orl.labels[gallery])
+        spec = training_spec("best_orl", {"dataset": {"name": "npz", "path": "few.npz"}})
+        trained, estimate = training.train(spec, None, print)
+        known = np.isin(orl.labels, enrolled)
+        new, strangers = (
+            np.setdiff1d(np.flatnonzero(known), gallery),
+            rng.permutation(np.flatnonzero(~known))[:30],
+        )
+        named = [trained.identify(orl.images[i])["person"] == str(orl.labels[i]) for i in new]
+        accepted = [trained.identify(orl.images[i])["known"] for i in strangers]
+        rates.append([np.mean(named), np.mean(accepted), *estimate])
+    named, accepted, *estimated = np.mean(rates, axis=0)
+    assert named >= 0.85 and accepted <= 0.1
+    assert estimated == pytest.approx([named, accepted], abs=0.1)
+
+
+def test_train_prints_its_estimates_or_says_that_it_has_none(cli, orl):
+    words = [
+        "train",
+        "best_orl",
+        "--out",
+        "model",
+        "--set",
+        "dataset.people=2",
+        "--set",
+        "dataset.max_images=5",
+    ]
+    result = cli(*words)
+    assert "named: about 100%" in result.out and "accepted: about 9%" in result.out  # 1 in 10 + 1
+    assert "scale + lda cannot tell strangers" in result.err
+    assert "Strangers accepted: not known" in cli(*words, "--set", "classifier=svm").out
+    single = cli(*words, "--set", "dataset.people=3", "--set", "dataset.max_images=1").out
+    assert "named: not known" in single and "accepted: about 25%" in single
+
+
+def holds_a_picture(path):
+    """Any run of stored numbers that follows a training picture, in whatever shape or scale."""
+    pictures = synthetic_faces()[0].reshape(42, -1).astype(float)
+    with np.load(path) as archive:
+        arrays = [archive[name] for name in archive.files if name != "content.json"]
+    rows = [row for array in arrays if array.size % 672 == 0 for row in array.reshape(-1, 672)]
+    return bool(rows) and np.nanmax(np.corrcoef(pictures, rows)[:42, 42:]) > 0.97
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {},
+        {"features": None},
+        {"features": ["pixels", "scale"], "classifier": "svm", "preprocess": "mirror"},
+        {"features": None, "classifier": "min_distance"},
+        {"features": None, "classifier": {"name": "elm", "nodes": 30}},
+    ],
+    ids=str,
+)
+def test_a_model_holds_pictures_only_if_asked(cli, folder, saved, change):
+    cli("train", saved(OWN | change), "--out", "bare")
+    cli("train", "config.yaml", "--out", "full", "--keep-pictures")
+    assert holds_a_picture("full") and not holds_a_picture("bare")
+    bare, full = (
+        cli("identify", name, "faces/s2/1.png", "--json", "--show", f"{name}.html")
+        for name in ("bare", "full")
+    )
+    assert bare.json[0]["match"] == "s2/1.png" and bare.json[0]["score"] == pytest.approx(
+        full.json[0]["score"], abs=1e-2
+    )
+    assert "could not be read" not in Path("bare.html").read_text("utf-8")
+
+
+def test_a_model_without_its_originals(cli, folder, saved):
+    for name, change in {"pca": {}, "pixels": {"features": None}}.items():
+        cli("train", saved(OWN | change), "--out", name)
+    cli("train", "config.yaml", "--out", "kept", "--keep-pictures")
+    folder.rename("moved")
+    result = cli("identify", "pca", "moved/s2/1.png", "--json", "--show", "page.html")
+    assert result.json[0]["person"] == "s2" and "s2/1.png cannot be shown" in result.err
+    assert "--keep-pictures" in cli("identify", "pixels", "moved/s2/1.png", status=2).err
+    assert (
+        cli("identify", "kept", "moved/s2/1.png", "--json", "--show", "page.html").json[0]["person"] == "s2"
+    )
+
+
+def test_probes_get_the_scale_of_the_training_pictures(cli, saved, tmp_path):
+    images, labels = synthetic_faces()
+    deep = images.astype(np.uint16) * 4
+    deep[labels == 0] //= 5  # alone, these would pass for 8-bit pictures
+    write_folder(tmp_path / "faces", deep, labels)
+    cli("train", saved(OWN), "--out", "model")
+    (answer,) = cli("identify", "model", "faces/s1/1.png", "--json").json
+    assert answer["person"] == "s1" and answer["score"] == pytest.approx(0, abs=0.5)
+
+
+def test_a_damaged_model_is_not_overwritten(cli, trained):
+    whole = trained.read_bytes()
+    for damaged in (whole[:-100], bytes(200) + whole[200:]):
+        trained.write_bytes(damaged)
+        assert "Delete it" in cli("train", "config.yaml", "--out", trained, status=2).err
+        assert trained.read_bytes() == damaged
+
+
+def test_a_long_training_shows_progress(cli, folder, saved, monkeypatch):
+    monkeypatch.setattr("facelab.cli.models._PATIENCE", -1)
+    assert (
+        "Reading: 42/42" in (shown := cli("train", saved(OWN), "--out", "model").err) and "Fitting" in shown
+    )

@@ -2,9 +2,12 @@
 
 import json
 import shutil
+from pathlib import Path
 
+import numpy as np
 import pytest
 from helpers import ROOT, rows
+from PIL import Image
 
 from facelab.experiment import model_file, store
 
@@ -12,10 +15,17 @@ FORMATS = sorted((ROOT / "tests/stored").iterdir())
 
 
 def test_the_current_formats_are_among_them():
-    assert {str(store.FORMAT), str(model_file.FORMAT)} <= {folder.name for folder in FORMATS}
+    for number, sample in (
+        (store.FORMAT, "faces"),
+        (store.FORMAT, "functions"),
+        (model_file.FORMAT, "models"),
+    ):
+        assert (ROOT / f"tests/stored/{number}/{sample}").is_dir()
 
 
-@pytest.mark.parametrize("stored", FORMATS, ids=lambda folder: folder.name)
+@pytest.mark.parametrize(
+    "stored", [each for each in FORMATS if (each / "faces").exists()], ids=lambda folder: folder.name
+)
 @pytest.mark.parametrize("kind, figures", [("faces", 12), ("functions", 4)])
 def test_runs(cli, stored, kind, figures):
     shutil.copytree(stored / kind, "run")
@@ -31,3 +41,13 @@ def test_models(cli, stored):
     for name, (person, score) in json.loads((stored / "answers.json").read_bytes()).items():
         (answer,) = cli("identify", stored / "models" / name, stored / "probe.png", "--json").json
         assert (answer["person"], answer["score"]) == (person, pytest.approx(score, rel=1e-3)), name
+
+
+def test_a_format_1_model_scales_probes_as_it_did(cli):
+    stored = ROOT / "tests/stored/1"
+    probe = np.asarray(Image.open(stored / "probe.png"))
+    Image.fromarray(probe.astype(np.uint16) * 256 + 200).save("deep.png")  # it drops the lower eight bits
+    plain, deep = cli(
+        "identify", stored / "models/knn", stored / "probe.png", "deep.png", "--json", "--show", "a.html"
+    ).json
+    assert deep["score"] == plain["score"] and "could not be read" not in Path("a.html").read_text("utf-8")

@@ -41,6 +41,8 @@ class AlexNet(Seeded, Classifier):
     """
 
     needs_images = True
+    keeps_samples = False
+    libraries = ("torch", "torch._dynamo")  # the second comes with the first optimizer
 
     epochs: int = param(
         80, "Passes over the training images, with random shifts and flips.", ge=1, le=100_000

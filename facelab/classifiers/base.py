@@ -1,6 +1,6 @@
 """What a classifier declares."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.base import ClassifierMixin
@@ -13,6 +13,7 @@ class Classifier(ClassifierMixin, Estimator):
     """Subclasses write `learn`, which sets attributes that end in `_`, and `score_classes`."""
 
     kind = "classifier"
+    keeps_samples: ClassVar[bool] = True  # or their means; if they are pictures, a model learns them anew
 
     def learn(self, X: Array, labels: Array) -> None:
         """`labels` run from 0 without gaps."""
@@ -35,7 +36,7 @@ class Classifier(ClassifierMixin, Estimator):
         return np.asarray(self.score_classes(self._checked(X, reset=False)), float)
 
     def assess(self, X: Any, y: Array) -> tuple[Array, dict[str, float]]:
-        scores, counts = self.score_with_counts(self._checked(X, reset=False), y)
+        scores, counts = self.score_with_counts(self._checked(X, reset=False), self.private(y))
         return np.asarray(scores, float), counts
 
     def decision_function(self, X: Any) -> Array:

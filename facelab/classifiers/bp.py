@@ -24,6 +24,8 @@ class BP(Searching, Classifier):
     With an optimizer, training starts from the weights with the least absolute training error that it finds.
     """
 
+    keeps_samples = False
+
     hidden: int = param(85, "Hidden nodes.", ge=1, le=10_000)
     epochs: int = param(600, "Of back-propagation; 0 leaves the search's weights.", ge=0, le=10**7)
     rate: float = param(0.02, "Learning rate.", gt=0, le=10)

@@ -14,6 +14,8 @@ from facelab.registry import param, register
 class ELM(Seeded, Classifier):
     """Extreme learning machine: a random sigmoid layer, and output weights by ridge regression."""
 
+    keeps_samples = False
+
     nodes: int = param(1000, "Hidden nodes.", ge=1, le=20_000)
     ridge: float = param(
         0.01, "Share of the mean eigenvalue. At 0 it collapses when nodes equal images.", ge=0

@@ -3,6 +3,7 @@
 from typing import Any, Literal
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from facelab.arrays import Array
 from facelab.classifiers.base import Classifier
@@ -78,8 +79,6 @@ class InverseMutation(PreClassification):
     """Pre-classification whose last step leaves out the one coordinate that differs most."""
 
     def _final_distances(self, X: Array) -> Array:
-        from scipy.spatial.distance import cdist
-
         starts = range(0, len(self.gallery_), 256)
         largest = np.hstack([cdist(X, self.gallery_[start : start + 256], "chebyshev") for start in starts])
         return np.sqrt(np.maximum(euclidean(X, self.gallery_) ** 2 - largest**2, 0))

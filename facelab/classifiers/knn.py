@@ -16,6 +16,10 @@ from facelab.registry import param, register
 class ByDistance(Classifier):
     metric: Literal["euclidean", "cosine", "chi_square"] = param("euclidean", "The distance.")
 
+    def prepare(self) -> None:
+        super().prepare()
+        DISTANCES[self.metric](np.ones((1, 1)), np.ones((1, 1)))
+
     def plan(self, data: Shape) -> Shape:
         if self.metric == "chi_square" and data.signed:
             raise InputError("metric: chi_square needs features that are never negative, such as lbp or hog.")

@@ -15,6 +15,8 @@ from facelab.registry import param, register
 class SVM(Classifier):
     """One support vector machine for each person against the rest."""
 
+    libraries = ("sklearn.svm",)
+
     kernel: Literal["rbf", "linear"] = param("rbf", "The kernel.")
     c: float = param(10.0, "Cost of a margin violation.", gt=0, le=1e6)
     gamma: float = param(1.0, "Of the RBF kernel, per total variance of the features.", gt=0)

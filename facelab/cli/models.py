@@ -1,22 +1,33 @@
 """Commands for users' own faces: looking at them, training on them and identifying them."""
 
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from facelab.cli import options as shared
-from facelab.cli.console import notice, show, show_json
+from facelab.cli.console import notice, progress_bar, show, show_json
 from facelab.errors import InputError, some
+
+_PATIENCE = 1.0  # seconds before a progress bar appears
 
 
 def _write_page(document: Any, page: Path) -> None:
-    from facelab.experiment.archive import write_text
-    from facelab.reports.html import as_html
+    from facelab.reports.files import write_page
 
-    page.parent.mkdir(parents=True, exist_ok=True)
-    write_text(page, as_html(document))
+    write_page(document, page)
     notice(f"Wrote {page}")
+
+
+@contextmanager
+def _stage(title: str) -> Iterator[Callable[[int, int], None]]:
+    """A progress bar that appears only if the work takes a while."""
+    started = time.monotonic()
+    with progress_bar(title) as advance:
+        yield lambda done, total: advance(done, total) if time.monotonic() > started + _PATIENCE else None
 
 
 def _html_file(page: Path | None) -> Path | None:
@@ -28,7 +39,9 @@ def _html_file(page: Path | None) -> Path | None:
 def info(
     source: Annotated[
         str,
-        typer.Argument(help="A data set's name, a folder, an archive, a CSV, mat or npz file, or a config."),
+        typer.Argument(
+            help="A data set's name, a folder, an archive, a table, a list, an array file or a config."
+        ),
     ],
     settings: Annotated[
         list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A parameter of the data set.")
@@ -46,13 +59,19 @@ def info(
     from facelab.reports.galleries import dataset_document
     from facelab.reports.terminal import rendered
 
-    data = dataset_choice(source, shared.changes_of(settings)).build().load()
+    with _stage("Reading") as progress:
+        reader = dataset_choice(source, shared.changes_of(settings)).build()
+        data = reader.inspect(progress)
     document = dataset_document(source, data)
     if as_json:
-        show_json(data.describe() | {"duplicate_pairs": data.duplicates})
+        show_json(data.describe() | {"duplicate_pairs": data.duplicates, "unreadable": data.unreadable})
+        for text in data.notices:
+            notice(text)
     else:
         show(rendered(document))
-    _write_page(document, page or RUNS / f"data-{slug(Path(source).stem)}-{data.checksum[:8]}.html")
+    if data.files:
+        _write_page(document, page or RUNS / f"data-{slug(Path(source).stem)}-{data.checksum[:8]}.html")
+    reader.check(data)
 
 
 def train(
@@ -60,20 +79,38 @@ def train(
     out: Annotated[Path, typer.Option(metavar="MODEL", help="The model file to write.")],
     settings: shared.Settings = None,
     method: Annotated[str | None, typer.Option(help="Which of the config's methods.")] = None,
+    keep_pictures: Annotated[
+        bool, typer.Option("--keep-pictures", help="Store the pictures too, so that the originals may go.")
+    ] = False,
     plugins: shared.Plugins = None,
 ) -> None:
     """Fit a config to all of its images, and store the model."""
-    from facelab.experiment import model, model_file
+    from facelab.experiment import model_file, training
     from facelab.experiment.jobs import training_spec
 
     model_file.check_destination(out)
-    trained = model.train(training_spec(config, shared.changes_of(settings)), method, notice)
+    spec = training_spec(config, shared.changes_of(settings))
+    trained, estimate = training.train(spec, method, notice, keep_pictures, _stage)
     model_file.save(trained, out)
     threshold = trained.fitted.threshold
     rejects = (
         f"scores under {threshold:.4g} are unknown" if threshold > float("-inf") else "it has no threshold"
     )
     notice(f"Wrote {out}: {len(trained.files)} images of {len(trained.people)} people; {rejects}.")
+    if model_file.needs_originals(trained):
+        notice("It compares pictures, and holds none: leave them where they are, or use --keep-pictures.")
+    named, accepted = (None if rate is None else f"about {100 * rate:.0f}%" for rate in estimate)
+    typer.echo("Estimated from held-out training pictures:")
+    typer.echo(f"  New pictures of these people named: {named or 'not known; give more pictures of each'}")
+    typer.echo(f"  Strangers accepted: {accepted or 'not known, and may be most; enrol more people'}")
+
+
+def _matched_face(trained: Any, file: str | None) -> Any:
+    try:
+        return trained.thumbnail_of(file) if file else None
+    except InputError as error:
+        notice(f"The training picture {file} cannot be shown: {error}")
+        return None
 
 
 def identify(
@@ -109,7 +146,7 @@ def identify(
                 f"{model} does not work ({error}). Make it again with `facelab train`."
             ) from None
         if page:
-            pairs.append((thumbnail(picture), trained.thumbnails[trained.files.index(answers[-1]["match"])]))
+            pairs.append((thumbnail(trained.scaled(picture)), _matched_face(trained, answers[-1]["match"])))
     if as_json:
         show_json(answers)
     elif answers:

@@ -1,1 +1,1 @@
-"""Files -> images, labels and names; and splits of them."""
+"""Files -> samples, labels and names; and splits of them."""

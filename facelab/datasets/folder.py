@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from facelab.datasets.dataset import Entry, Listing, Source
+from facelab.datasets.names import check_spellings, natural, numbered_people
+from facelab.datasets.samples import Entry
+from facelab.datasets.source import Listing, Source
 from facelab.datasets.tree import File, picture_files
 from facelab.errors import InputError, some
 from facelab.registry import param, register
@@ -20,12 +22,15 @@ class Folder(Source):
     path: Path = param(doc="The folder or archive.")
     test: Path | None = param(None, "A second one with your own test images, for the `given` split.")
     pattern: str | None = param(None, "Such as '{person}_*.jpg', or a regular expression with one group.")
+    images_per_person: int | None = param(None, "For numbered files, where people come in order.", ge=1)
     encoding: str = param("utf-8", "Of the names inside an archive.")
 
     def validate(self) -> None:
         super().validate()
         if self.pattern:
             _compiled(self.pattern)
+        if self.pattern and self.images_per_person:
+            raise InputError("give `pattern` or `images_per_person`, not both.")
 
     def entries(self, listing: Listing) -> Iterator[Entry]:
         files = picture_files(self.path, self.encoding, listing)
@@ -33,10 +38,24 @@ class Folder(Source):
             parts = [("", False, files), ("test:", True, picture_files(self.test, self.encoding, listing))]
         else:
             parts = _train_and_test(files)
-        for prefix, for_test, part in parts:
-            people = by_pattern(part, self.pattern) if self.pattern else by_folder(part, for_test)
-            for file, person in zip(part, people, strict=True):
-                yield Entry(prefix + file.name, person, file.picture, for_test)
+        entries = [
+            Entry(prefix + file.name, person, file.picture, for_test)
+            for prefix, for_test, part in parts
+            for file, person in zip(part, self._people(part, for_test, len(parts)), strict=True)
+        ]
+        check_spellings((entry.person, entry.file) for entry in entries)
+        return iter(entries)
+
+    def _people(self, files: list[File], for_test: bool, parts: int) -> list[str]:
+        if self.pattern:
+            return by_pattern(files, self.pattern)
+        if not self.images_per_person:
+            return by_folder(files, for_test)
+        if parts > 1:
+            raise InputError("`images_per_person` cannot number the people of a test folder. Use `pattern`.")
+        names = sorted((file.name for file in files), key=natural)
+        people = dict(zip(names, numbered_people(len(names), self.images_per_person), strict=True))
+        return [people[file.name] for file in files]
 
 
 def unwrapped(files: list[File]) -> list[list[str]]:
@@ -70,7 +89,7 @@ def by_folder(files: list[File], may_be_one_person: bool = False) -> list[str]:
         loose = sorted(file.name for file, path in zip(files, paths, strict=True) if len(path) == 1)
         raise InputError(
             f"the person is not known for {some(loose, 4)}. Use a sub-folder for each of two or more people, "
-            "or a file-name pattern such as pattern: '{person}_*'."
+            "a file-name pattern such as pattern: '{person}_*', or `images_per_person` for numbered files."
         )
     if min(depths) > 2:
         raise InputError(

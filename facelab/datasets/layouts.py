@@ -1,15 +1,20 @@
 """Public data sets in the layouts in which they are distributed."""
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import ClassVar
 
-from facelab.datasets.dataset import Entry, Listing, Source
 from facelab.datasets.folder import by_pattern
+from facelab.datasets.samples import Entry
+from facelab.datasets.source import Listing, Source
 from facelab.datasets.tree import File, picture_files
 from facelab.errors import MissingResource
 from facelab.registry import param, register
+
+_COLOUR_FERET = re.compile(r"(\d{5})_(\d{6})_([a-z]{2})[^/]*$")  # person, date and pose
+_GREY_FERET = re.compile(r"(\d{5})([a-z]{2})\d{3}[a-z]*[_.](\d{6})[^/]*$")  # person, pose and date
 
 
 class Layout(Source):
@@ -22,7 +27,10 @@ class Layout(Source):
     def entries(self, listing: Listing) -> Iterator[Entry]:
         files = self.faces(picture_files(self.path or self._located(), "utf-8", listing), listing)
         for file, person in zip(files, by_pattern(files, self.pattern), strict=True):
-            yield Entry(file.name, person, file.picture)
+            yield Entry(file.name, self.spelt(person), file.picture)
+
+    def spelt(self, person: str) -> str:
+        return person
 
     def faces(self, files: list[File], listing: Listing) -> list[File]:
         return files
@@ -65,11 +73,14 @@ class YaleB(Layout):
 
 @register("ar")
 class AR(Layout):
-    """AR: M-001-01.bmp."""
+    """AR: M-001-01.bmp, or m-001-1.raw."""
 
     pattern = r"^([MW]-\d+)-\d+\."
     origin = "Aleix Martinez at Ohio State University, under a personal licence (the AR Face Database)"
     credit = "AR Face Database; Martinez and Benavente 1998."
+
+    def spelt(self, person: str) -> str:
+        return person.upper()
 
 
 @register("lfw")
@@ -77,7 +88,7 @@ class LFW(Layout):
     """Labeled Faces in the Wild: Al_Gore/Al_Gore_0001.jpg."""
 
     pattern = r"^(.+)_\d+\.\w+$"
-    other_names = ("lfw_funneled", "lfw-deepfunneled", "lfw2")
+    other_names = ("lfw-funneled", "lfw_funneled", "lfw-deepfunneled", "lfw_deepfunneled", "lfw2")
     origin = "the University of Massachusetts Amherst (Labeled Faces in the Wild)"
     credit = "Labeled Faces in the Wild; Huang, Ramesh, Berg and Learned-Miller 2007."
 
@@ -102,7 +113,13 @@ class FERET(Layout):
     credit = "FERET database, NIST; Phillips, Wechsler, Huang and Rauss 1998."
 
     def faces(self, files: list[File], listing: Listing) -> list[File]:
-        # The discs repeat each picture at smaller sizes, which would put one photo on both sides of a split.
-        copies = {file.name for file in files if {"smaller", "thumbnails"} & set(file.name.split("/"))}
-        listing.skipped += copies
-        return [file for file in files if file.name not in copies]
+        # The discs repeat each photo at smaller sizes, and most of them in an older, grey edition.
+        full = [file for file in files if not {"smaller", "thumbnails"} & set(file.name.split("/"))]
+        in_colour = {match.groups() for file in full if (match := _COLOUR_FERET.search(file.name))}
+        kept = [
+            file
+            for file in full
+            if not (match := _GREY_FERET.search(file.name)) or match.group(1, 3, 2) not in in_colour
+        ]
+        listing.skipped += {file.name for file in files} - {file.name for file in kept}
+        return kept

@@ -9,8 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from facelab.arrays import Array
-from facelab.datasets.dataset import Entry, Listing
 from facelab.datasets.layouts import Layout
+from facelab.datasets.samples import Entry
+from facelab.datasets.source import Listing
 from facelab.errors import InputError
 from facelab.registry import param, register
 

@@ -1,7 +1,8 @@
-"""Bytes -> one upright grey picture."""
+"""Bytes -> one upright picture, grey or in colour, with the values that the file holds."""
 
 import io
 import warnings
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -13,11 +14,22 @@ from facelab.errors import InputError
 MAX_PIXELS = 64_000_000
 MAX_FILE_BYTES = 200_000_000
 # A closed list: Pillow would hand some other formats to outside programs.
-FORMATS = ("PPM", "JPEG", "PNG", "GIF", "BMP", "TIFF", "WEBP", "JPEG2000")
+FORMATS = ("PPM", "JPEG", "PNG", "GIF", "BMP", "TIFF", "WEBP", "JPEG2000", "AVIF", "HEIF")
+_AR_RAW = (3, 576, 768)  # the AR database's files have no header: a red, a green and a blue plane
+
+
+@cache
+def _load_decoders() -> None:
+    from pillow_heif import register_heif_opener
+
+    Image.init()
+    register_heif_opener()
+    # They warn of odd metadata. Set once, because warnings.catch_warnings is not safe among threads.
+    warnings.filterwarnings("ignore", module=r"PIL\.")
 
 
 def looks_like_picture(head: bytes) -> bool:
-    Image.init()
+    _load_decoders()
     accepts = [Image.OPEN[name][1] for name in FORMATS]
     return any(accept and accept(head) for accept in accepts)
 
@@ -32,42 +44,66 @@ def read_picture(path: Path) -> Array:
         if not path.is_file():
             raise InputError("no such file")
         check_file_size(path.stat().st_size)
-        return decode(path.read_bytes())
+        return decode(path.read_bytes(), path.name)
     except OSError as error:
         raise InputError(error.strerror) from None
 
 
-def decode(data: bytes) -> Array:
-    too_large = InputError(f"over the limit of {MAX_PIXELS // 10**6} megapixels")
+def decode(data: bytes, name: str) -> Array:
+    if name.lower().endswith(".raw") and len(data) == np.prod(_AR_RAW):
+        return as_shown(np.frombuffer(data, np.uint8).reshape(_AR_RAW).transpose(1, 2, 0))
+    _load_decoders()
     try:
-        with warnings.catch_warnings(action="ignore"):
-            image = Image.open(io.BytesIO(data), formats=FORMATS)
-            if image.width * image.height > MAX_PIXELS:
-                raise Image.DecompressionBombError
-            ImageOps.exif_transpose(image, in_place=True)
-            pixels = np.asarray(image if image.mode[0] in "IF" else image.convert("L"))
+        image = Image.open(io.BytesIO(data), formats=FORMATS)
+        if image.width * image.height > MAX_PIXELS:
+            raise Image.DecompressionBombError
+        pixels = _deep_colour(data) if _has_deep_colour(image) else _pixels(image)
     except Image.DecompressionBombError:
-        raise too_large from None
+        raise InputError(f"over the limit of {MAX_PIXELS // 10**6} megapixels") from None
     except UnidentifiedImageError:
         raise InputError("not a picture in a supported format" if data else "empty") from None
     except Exception:  # decoders raise many kinds
         raise InputError("truncated or damaged") from None
-    return to_bytes(pixels[None])[0]
+    return as_shown(pixels)
 
 
-def to_bytes(images: Array) -> Array:
-    """Bring a stack of 8-bit, 16-bit or floating-point images to 0-255."""
-    if images.dtype == np.uint8:
-        return images
-    low, high = images.min(), images.max()
-    if not np.isfinite([low, high]).all():
+def _pixels(image: Image.Image) -> Array:
+    ImageOps.exif_transpose(image, in_place=True)
+    if image.mode[0] in "IF":
+        return np.asarray(image)
+    mode = "RGBA" if image.has_transparency_data else "L" if image.mode in ("1", "L") else "RGB"
+    return np.asarray(image if image.mode == mode else image.convert(mode))
+
+
+def _has_deep_colour(image: Image.Image) -> bool:
+    """16 bits in each of several channels, of which Pillow would keep 8."""
+    if image.mode not in ("RGB", "RGBA"):
+        return False
+    if image.format == "TIFF":
+        return 16 in image.tag_v2.get(258, ())  # type: ignore[attr-defined]
+    return image.format == "PNG" and ";16" in str(image.tile[0].args)  # type: ignore[attr-defined]
+
+
+def _deep_colour(data: bytes) -> Array:
+    import cv2
+
+    pixels = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_UNCHANGED)
+    return pixels[:, :, [2, 1, 0, 3][: pixels.shape[2]]]
+
+
+def as_shown(pixels: Array) -> Array:
+    """Grey or RGB, from one to four channels. What is transparent is black, whatever hides under it."""
+    if pixels.dtype.kind == "f" and not np.isfinite(pixels).all():
         raise InputError("pixels include NaN or infinity")
-    if low >= 0 and 255 < high < 65536 and images.dtype.kind in "iu":
-        return (images >> 8).astype(np.uint8)
-    if low >= 0 and 0.5 < high <= 255:
-        return np.rint(images * (255.0 if high <= 1 else 1.0)).astype(np.uint8)
-    # Normalized in some other way: stretch each by its own range, so that none informs another.
-    shifted = images.astype(float) - images.min(axis=(1, 2), keepdims=True)
-    return np.rint(255 * shifted / np.maximum(shifted.max(axis=(1, 2), keepdims=True), 1e-300)).astype(
-        np.uint8
-    )
+    if pixels.ndim == 2:
+        return pixels
+    if pixels.shape[2] in (2, 4):
+        pixels, alpha = pixels[:, :, :-1], pixels[:, :, -1:]
+        opaque = 255 if pixels.dtype == np.uint8 else alpha.max()
+        if alpha.min() < opaque and opaque > 0:
+            shown = pixels * (alpha.astype(np.float32) / opaque)
+            pixels = (shown if pixels.dtype.kind == "f" else np.rint(shown)).astype(pixels.dtype)
+    # A few rows settle it for nearly every colour picture.
+    if all((rows == rows[:, :, :1]).all() for rows in (pixels[::64], pixels)):
+        return pixels[:, :, 0]
+    return pixels

@@ -1,4 +1,4 @@
-"""Ways to divide a data set. Copies of a picture always stay on the side of their original."""
+"""Ways to divide a data set. A picture is used once, however many copies of it there are."""
 
 from collections.abc import Iterator
 from typing import ClassVar, Literal, NamedTuple
@@ -16,20 +16,18 @@ class Fold(NamedTuple):
     test: Array  # people absent from `train` are impostors
 
 
-def distinct_pictures(labels: Array, originals: Array) -> list[Array]:
-    """For each person, the originals of their pictures."""
-    pictures, first = np.unique(originals, return_index=True)
-    order = np.argsort(labels[first], kind="stable")
-    return np.split(pictures[order], np.flatnonzero(np.diff(labels[first][order])) + 1)
+def _by_person(labels: Array, samples: Array) -> list[Array]:
+    order = np.argsort(labels[samples], kind="stable")
+    return np.split(samples[order], np.flatnonzero(np.diff(labels[samples][order])) + 1)
 
 
-def stratified_folds(labels: Array, originals: Array, count: int, rng: np.random.Generator) -> Iterator[Fold]:
-    """Deal each person's pictures round the folds. A person's only picture is never held out."""
-    shuffled = [rng.permutation(own) for own in distinct_pictures(labels, originals) if len(own) > 1]
+def stratified_folds(labels: Array, samples: Array, count: int, rng: np.random.Generator) -> Iterator[Fold]:
+    """Deal each person's samples round the folds. A person's only sample is never held out."""
+    shuffled = [rng.permutation(own) for own in _by_person(labels, samples) if len(own) > 1]
     dealt = np.concatenate(shuffled) if shuffled else np.empty(0, int)
     for fold in range(min(count, len(dealt))):
-        held_out = np.isin(originals, dealt[fold::count])
-        yield Fold(np.flatnonzero(~held_out), np.flatnonzero(held_out))
+        held_out = np.isin(samples, dealt[fold::count])
+        yield Fold(samples[~held_out], samples[held_out])
 
 
 class Split(Component):
@@ -42,7 +40,7 @@ class Split(Component):
 
 
 def _require_pictures(data: Dataset, least: int, purpose: str) -> list[Array]:
-    pictures = distinct_pictures(data.labels, data.originals)
+    pictures = _by_person(data.labels, data.distinct)
     short = [
         f"{person} has {len(own)} ({some((data.files[i] for i in own), 2)})"
         for person, own in zip(data.people, pictures, strict=True)
@@ -76,8 +74,8 @@ class PerClass(Split):
         pictures = [shuffled(own) for own in pictures]
         enrolled = shuffled(np.arange(len(pictures)))[: len(pictures) - self.unknown]
         chosen = [pictures[person][: self._count(len(pictures[person]))] for person in enrolled]
-        training = np.isin(data.originals, np.concatenate(chosen))
-        return [Fold(np.flatnonzero(training), np.flatnonzero(~training))]
+        training = np.isin(data.distinct, np.concatenate(chosen))
+        return [Fold(data.distinct[training], data.distinct[~training])]
 
     def _count(self, available: int) -> int:
         return (
@@ -104,7 +102,7 @@ class KFold(Split):
         total = sum(map(len, _require_pictures(data, 2, "cross-validation")))
         if self.folds > total:
             raise InputError(f"folds: {self.folds} is more than the {total} different images.")
-        return list(stratified_folds(data.labels, data.originals, self.folds, rng))
+        return list(stratified_folds(data.labels, data.distinct, self.folds, rng))
 
 
 @register("leave_one_out")
@@ -115,21 +113,29 @@ class LeaveOneOut(Split):
 
     def divide(self, data: Dataset, rng: np.random.Generator) -> list[Fold]:
         _require_pictures(data, 2, "leave-one-out")
-        return list(stratified_folds(data.labels, data.originals, len(data.labels), rng))
+        return list(stratified_folds(data.labels, data.distinct, len(data.labels), rng))
+
+
+def _one_of_each(data: Dataset, among: Array) -> Array:
+    """The originals, and for one that lies elsewhere its first copy."""
+    samples = np.flatnonzero(among)
+    first = samples[np.unique(data.originals[samples], return_index=True)[1]]
+    return np.sort(np.where(among[data.originals[first]], data.originals[first], first))
 
 
 @register("given")
 class Given(Split):
-    """Your own train and test folders. People found only in the test folder are impostors."""
+    """Your own train and test parts. People found only in the test part are impostors."""
 
     def divide(self, data: Dataset, rng: np.random.Generator) -> list[Fold]:
-        train = np.flatnonzero(~data.for_test)
+        train = _one_of_each(data, ~data.for_test)
         if not data.for_test.any():
             raise InputError(
-                "`given` needs your own test images: dataset: {name: folder, path: train/, test: test/}."
+                "`given` needs your own test images: dataset: {name: folder, path: train/, test: test/}, "
+                "or variables such as x_train and x_test."
             )
         # A test picture that is also a training picture would be a leak, so it is not tested.
-        test = np.flatnonzero(data.for_test & ~np.isin(data.originals, data.originals[train]))
+        test = _one_of_each(data, data.for_test & ~np.isin(data.originals, data.originals[train]))
         if len(set(data.labels[train])) < 2 or not np.isin(data.labels[test], data.labels[train]).any():
             raise InputError(
                 "the train folder needs two or more people, and the test folder other pictures of them."

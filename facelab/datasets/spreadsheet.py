@@ -1,7 +1,6 @@
-"""A CSV file that lists pictures and their people."""
+"""A file that lists pictures and their people."""
 
-import csv
-import io
+import itertools
 import os
 import re
 import unicodedata
@@ -9,44 +8,60 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from facelab.datasets.dataset import Entry, Listing, Source, readable
+from facelab.datasets.label_codings import LABEL_NAMES, plain_name
+from facelab.datasets.names import check_spellings, readable, typed_person
 from facelab.datasets.pictures import read_picture
-from facelab.errors import InputError, some
+from facelab.datasets.samples import Entry
+from facelab.datasets.sheets import TITLE_ROWS, Row, rows_of
+from facelab.datasets.source import Listing, Source
+from facelab.datasets.tree import MAX_FILES, PICTURE_NAME
+from facelab.errors import InputError, at, some
 from facelab.registry import param, register
 
-MAX_BYTES = 50_000_000
 _PATH_HEADERS = ("path", "filepath", "imagepath", "file", "filename", "image", "picture", "photo")
-_LABEL_HEADERS = ("label", "person", "subject", "identity", "class", "name")
-_TITLE_ROWS = 20
 
-Row = tuple[int, list[str]]
+
+def _without_spaces_in_paths(row: Row) -> Row:
+    """In `my faces/1.png 0`, as Caffe and PyTorch users write it, only the last space divides."""
+    if len(row.cells) > 2 and PICTURE_NAME.search(row.cells[-2]):
+        return Row(row.line, [" ".join(row.cells[:-1]), row.cells[-1]])
+    return row
 
 
 @register("csv")
 class Spreadsheet(Source):
-    """A CSV file with the columns path and label. Paths start at the file's folder."""
+    """A list of paths and labels: CSV, text or .xlsx. Paths start at the file's folder."""
 
-    path: Path = param(doc="The CSV file.")
+    path: Path = param(doc="The list.")
     encoding: str = param("utf-8", "Of the file.")
 
     def entries(self, listing: Listing) -> Iterator[Entry]:
-        rows, path_column, label_column = self._table(self._text())
-        spellings: dict[str, str] = {}
-        for line, cells in rows:
-            file, person = (
-                cells[column] if column < len(cells) else "" for column in (path_column, label_column)
+        if not (table := self._table()):
+            raise InputError(
+                f"{self.path} needs a header row that names a path column ({some(_PATH_HEADERS)}) and a "
+                f"label column ({some(LABEL_NAMES[1:7])}). For a table of numbers, use the source `table`."
             )
-            person = " ".join(readable(person).split())
-            if not (file and person):
-                raise InputError(f"{self.path}, line {line}: fill in both the path and the label.")
-            if re.search(r"[\x00-\x1f\u200b\ufeff]", person):
-                raise InputError(f"{self.path}, line {line}: remove the invisible character from {person!r}.")
-            if (known := spellings.setdefault(person.casefold(), person)) != person:
-                raise InputError(
-                    f"{self.path}, line {line}: '{person}' is also spelt '{known}'. Use one spelling."
-                )
+        rows, path_column, label_column = table
+        entries: list[Entry] = []
+        places = []
+        for line, cells in rows:
+            file, person = (cells[i] if i < len(cells) else "" for i in (path_column, label_column))
+            with at(f"{self.path}, line {line}"):
+                if not (file and person):
+                    raise InputError("fill in both the path and the label.")
+                if len(entries) >= MAX_FILES:
+                    raise InputError(f"past the limit of {MAX_FILES:,} files. Give a part of it.")
+                person = typed_person(person)
             name = readable(file).replace("\\", "/")
-            yield Entry(name, person, partial(read_picture, self._found(file) or self.path.parent / name))
+            path = self._found(file) or self.path.parent / name
+            entries.append(Entry(name, person, partial(read_picture, path)))
+            places.append((person, f"line {line}"))
+        with at(str(self.path)):
+            check_spellings(places)
+        return iter(entries)
+
+    def lists_pictures(self) -> bool:
+        return self._table() is not None
 
     def _found(self, file: str) -> Path | None:
         """macOS decomposes accented letters, so the list and the disk may spell one name in two ways."""
@@ -56,44 +71,28 @@ class Spreadsheet(Source):
             filter(os.path.isfile, (self.path.parent / each.replace("\\", "/") for each in spellings)), None
         )
 
-    def _text(self) -> str:
-        try:
-            if self.path.stat().st_size > MAX_BYTES:
-                raise InputError(f"{self.path} is over the limit of {MAX_BYTES // 10**6} MB.")
-            return self.path.read_text(self.encoding).lstrip("\ufeff")
-        except OSError as error:
-            raise InputError(f"cannot read {self.path}: {error.strerror}.") from None
-        except (UnicodeError, LookupError):
-            raise InputError(
-                f"{self.path} is not {self.encoding} text. Save it as CSV UTF-8, or set `encoding`, "
-                "such as cp1252, gbk or utf-16."
-            ) from None
-
-    def _table(self, text: str) -> tuple[list[Row], int, int]:
-        """The data rows and the two columns, under the first delimiter that shows a header or a picture."""
-        for delimiter in ",;\t|":
-            reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-            try:
-                rows = [
-                    (reader.line_num, [cell.strip() for cell in row])
-                    for row in reader
-                    if "".join(row).strip()
-                ]
-            except csv.Error as error:
-                raise InputError(f"{self.path}, line {reader.line_num}: {error}. Check its quotes.") from None
-            for start, (_, cells) in enumerate(rows[:_TITLE_ROWS]):
-                names = [re.sub(r"[\W_]", "", cell.lower()) for cell in cells]
-                found = [
-                    [names.index(name) for name in group if name in names]
-                    for group in (_PATH_HEADERS, _LABEL_HEADERS)
-                ]
-                if all(found):
-                    return rows[start + 1 :], found[0][0], found[1][0]
-                filled = [column for column, cell in enumerate(cells) if cell]
-                files = [i for i in filled if self._found(cells[i])]
-                if start == 0 and len(filled) == 2 and len(files) == 1:
-                    return rows, files[0], sum(filled) - files[0]
-        raise InputError(
-            f"{self.path} needs a header row that names a path column ({some(_PATH_HEADERS)}) "
-            f"and a label column ({some(_LABEL_HEADERS)})."
-        )
+    def _table(self) -> tuple[Iterator[Row], int, int] | None:
+        """The data rows and the two columns, from the first row that is a header or names a picture."""
+        rows = rows_of(self.path, self.encoding)
+        for row in itertools.islice(rows, TITLE_ROWS):
+            names = [plain_name(cell) for cell in row.cells]
+            paths, labels = (
+                [names.index(name) for name in group if name in names]
+                for group in (_PATH_HEADERS, LABEL_NAMES[1:])
+            )
+            if paths and labels:
+                return rows, paths[0], labels[0]
+            if len(names) > 10:
+                return None
+            whole = row if row.cells[0] == "" or re.fullmatch(r"\d+", row.cells[0]) else None
+            cells = (whole or _without_spaces_in_paths(row)).cells
+            filled = [column for column, cell in enumerate(cells) if cell]
+            files = [i for i in filled if PICTURE_NAME.search(cells[i]) or self._found(cells[i])]
+            if len(filled) == 2 and len(files) == 1:
+                rows = itertools.chain([row], rows)
+                return (
+                    rows if whole else map(_without_spaces_in_paths, rows),
+                    files[0],
+                    sum(filled) - files[0],
+                )
+        return None

@@ -1,20 +1,26 @@
 """The picture files under a folder, or inside a zip or tar."""
 
 import bz2
+import gzip
+import io
 import lzma
 import re
 import tarfile
+import tempfile
+import threading
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
 from facelab.arrays import Array
-from facelab.datasets.dataset import Listing, readable
+from facelab.datasets.names import readable
 from facelab.datasets.pictures import MAX_FILE_BYTES, check_file_size, decode, looks_like_picture
+from facelab.datasets.source import Listing
 from facelab.errors import InputError
 
 MAX_FILES = 500_000
@@ -26,7 +32,7 @@ _NOT_A_FACE = re.compile(
     re.IGNORECASE,
 )
 # Files named like this must decode, so that a damaged face is reported and not skipped.
-_PICTURE = re.compile(
+PICTURE_NAME = re.compile(
     r"(\.(p[bgpn]m|jpe?g|jfif|jp2|png|gif|bmp|tiff?|webp|hei[cf]|avif|raw)(\.bz2)?|subject\d+\.\w+)$",
     re.IGNORECASE,
 )
@@ -49,7 +55,7 @@ class File:
         check_file_size(self.size)
         data = self.content(MAX_FILE_BYTES + 1 if self.name.lower().endswith(".bz2") else self.size)
         check_file_size(len(data))
-        return decode(data)
+        return decode(data, self.name.removesuffix(".bz2"))
 
 
 def picture_files(path: Path, encoding: str, listing: Listing) -> list[File]:
@@ -67,7 +73,7 @@ def picture_files(path: Path, encoding: str, listing: Listing) -> list[File]:
                     "for an unpacked archive. Give a part of it."
                 )
             if not _NOT_A_FACE.search(file.name) and (
-                _PICTURE.search(file.name) or not file.size or looks_like_picture(file.content(32))
+                PICTURE_NAME.search(file.name) or not file.size or looks_like_picture(file.content(32))
             ):
                 found.append(file)
             else:
@@ -95,19 +101,47 @@ def _walk(folder: Path, prefix: str, above: tuple[Path, ...]) -> Iterator[File]:
             yield File(name, child.stat().st_size if child.exists() else 0, partial(child.open, "rb"))
 
 
+class _Tar:
+    """Gives members in any order, and to several threads."""
+
+    def __init__(self, path: Path, encoding: str, resources: ExitStack) -> None:
+        self._resources, self._turn, self._listed = resources, threading.Lock(), False
+        self._archive: Any = resources.enter_context(tarfile.open(path, encoding=encoding))  # noqa: SIM115
+
+    def members(self) -> Iterator[tarfile.TarInfo]:
+        yield from self._archive
+        self._listed = True
+
+    def open(self, member: tarfile.TarInfo) -> IO[bytes]:
+        with self._turn:
+            if not self._listed:  # only to see what kind of file it is
+                return io.BytesIO(self._archive.extractfile(member).read(1_000_000))
+            if isinstance(stream := self._archive.fileobj, gzip.GzipFile | bz2.BZ2File | lzma.LZMAFile):
+                self._archive.fileobj = self._uncompressed(stream)
+            return io.BytesIO(self._archive.extractfile(member).read())
+
+    def _uncompressed(self, stream: io.BufferedIOBase) -> IO[bytes]:
+        """Each step back in a compressed stream would start it again from its beginning."""
+        copy = self._resources.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        stream.seek(0)
+        while copy.tell() < self._archive.offset and (block := stream.read(1_000_000)):
+            copy.write(block)
+        return copy
+
+
 def _members(path: Path, encoding: str, listing: Listing) -> Iterator[File]:
     def cleaned(name: str) -> str:
         return readable(name).replace("\\", "/").removeprefix("./").lstrip("/")
 
-    if zipfile.is_zipfile(path):
+    if not tarfile.is_tarfile(path):  # asked first, since a tar that ends in a zip passes for one
         archive = listing.resources.enter_context(zipfile.ZipFile(path, metadata_encoding=encoding))
         for info in archive.infolist():
             if not cleaned(info.filename).endswith("/"):
                 yield File(cleaned(info.filename), info.file_size, partial(archive.open, info))
         return
-    tar = listing.resources.enter_context(tarfile.open(path, encoding=encoding))  # noqa: SIM115
-    for member in tar:
+    tar = _Tar(path, encoding, listing.resources)
+    for member in tar.members():
         if member.isfile():
-            yield File(cleaned(member.name), member.size, partial(tar.extractfile, member))
+            yield File(cleaned(member.name), member.size, partial(tar.open, member))
         elif member.islnk() or member.issym():
             listing.skipped.append(cleaned(member.name))

@@ -1,11 +1,11 @@
 """A function benchmark as tasks: one for each problem, algorithm and batch of runs."""
 
-import time
 from collections import defaultdict
 from typing import Any
 
 import numpy as np
 
+from facelab import clock
 from facelab.arrays import derive_seed
 from facelab.experiment import bench_results
 from facelab.experiment.bench_spec import BenchSpec
@@ -23,11 +23,11 @@ def run_batch(shared: tuple[list[Choice], int], task: tuple[str, int, int, int, 
     problem, optimizer = benchmark_function(name, dim, seed=seed), algorithms[place].build()
     outcomes, seconds = [], []
     for run in range(start, stop):
-        own_seed, started = derive_seed(seed, problem.function.name, run), time.thread_time()
+        own_seed, started = derive_seed(seed, problem.function.name, run), clock.seconds()
         outcomes.append(
             optimizer.minimize(problem.objective(own_seed), problem.lower, problem.upper, own_seed)
         )
-        seconds.append(time.thread_time() - started)
+        seconds.append(clock.seconds() - started)
     return {
         "values": [outcome.value for outcome in outcomes],
         "evaluations": [outcome.evaluations for outcome in outcomes],
@@ -71,7 +71,7 @@ class BenchJob:
     def data_identity(self) -> None:
         return None
 
-    def shared(self, threads: int) -> tuple[list[Choice], int]:
+    def shared(self, threads: int, local: bool) -> tuple[list[Choice], int]:
         return list(self.spec.algorithms.values()), self.spec.seed
 
     def results(self, parts: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -1,11 +1,12 @@
 """A face experiment as tasks: one for each setting, repeat and fold, with all of its methods."""
 
-import time
+import math
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from facelab import clock
 from facelab.arrays import Array, derive_seed
 from facelab.experiment import face_results
 from facelab.experiment.fitting import (
@@ -37,10 +38,10 @@ def _assessed(fitted: Fitted, data: Prepared, test: Array) -> dict[str, Any]:
     view = data.views[key_of(probe_steps(fitted.pipeline))]
     classifier = fitted.steps[-1]
     truth = data.labels[test]
-    started = time.thread_time()
+    started = clock.seconds()
     probes = transformed(fitted.steps[:-1], view.values[test])
     scores, counts = classifier.assess(probes, truth)
-    seconds = time.thread_time() - started + view.seconds * len(test)
+    seconds = clock.seconds() - started + view.seconds * len(test)
     answers = judged(checked_scores(scores, len(test), classifier), classifier.classes_, truth)
     match = np.full(len(test), -1)
     for row in np.flatnonzero(answers["rank"] > 1)[:SHOWN_MISTAKES]:
@@ -72,7 +73,7 @@ def run_fold(shared: Shared, task: tuple[int, int, int, Array]) -> dict[str, Any
     train, test = (np.flatnonzero(side) for side in np.unpackbits(packed, axis=1))
     trainer = Trainer(data, train, derive_seed(shared.seed, "fit", repeat, fold))
     open_set = not np.isin(data.labels[test], data.labels[train]).all()
-    results, noted = {}, {}
+    results, eigenfaces = {}, {}
     for method in sorted(methods, key=lambda method: method.pipeline.training_keys):
         try:
             fitted = trainer.train(method, open_set)
@@ -80,15 +81,24 @@ def run_fold(shared: Shared, task: tuple[int, int, int, Array]) -> dict[str, Any
         except Exception as error:
             error.add_note(method.label)
             raise
-        if (place, repeat, fold) == (0, 0, 0):
-            noted[method.label] = _eigenfaces(fitted, data)
+        if (place, repeat, fold) == (0, 0, 0) and (axes := _eigenfaces(fitted, data)) is not None:
+            eigenfaces[method.label] = axes
+            first = next(each.label for each in methods if each.label in eigenfaces)
+            eigenfaces = {first: eigenfaces[first]}  # a long sweep has too many to hold
         del fitted
     part = {"train": train, "test": test, "methods": [results[method.label] for method in methods]}
-    if shown := [method.label for method in methods if noted.get(method.label) is not None]:
-        part["eigenfaces"] = {"method": shown[0], "axes": noted[shown[0]]}
+    for label, axes in eigenfaces.items():
+        part["eigenfaces"] = {"method": label, "axes": axes}
     if (repeat, fold) == (0, 0):
         part["notes"] = sorted({item for view in data.views.values() for item in view.notes.items()})
     return part
+
+
+def _keep_common_figures(folds: tuple[dict[str, Any], ...]) -> None:
+    """Tuning may choose another classifier in each fold, and each has counts of its own."""
+    common = set.intersection(*(set(fold["figures"]) for fold in folds))
+    for fold in folds:
+        fold["figures"] = {name: value for name, value in fold["figures"].items() if name in common}
 
 
 def _is_quick(pipeline: Pipeline) -> bool:
@@ -113,7 +123,7 @@ class FaceJob:
                     task = (place, repeat, fold, np.packbits(members, axis=1))
                     self.tasks[name + f"-fold{fold + 1}" * (len(folds) > 1)] = task
         self._pipelines = [pipeline for method in plan.methods for _, pipeline in method.candidates]
-        pixels = sum(image.size for data in plan.datasets.values() for image in data.images)
+        pixels = sum(math.prod(size) for data in plan.datasets.values() for size in data.samples.sizes)
         quick = all(map(_is_quick, self._pipelines))
         self.light = quick and pixels * len(self._pipelines) < _LIGHT_PIXELS
         self.bulky = quick and pixels > _BULKY_PIXELS
@@ -124,11 +134,15 @@ class FaceJob:
     def data_identity(self) -> Any:
         return [[data.checksum, data.files] for data in self.plan.datasets.values()], list(self.plan.skipped)
 
-    def shared(self, threads: int) -> Shared:
+    def shared(self, threads: int, local: bool) -> Shared:
         plan, seed = self.plan, self.plan.spec.seed
         by_source = {
             key: prepared(
-                data, (each for each in plan.methods if each.pipeline.dataset.key == key), seed, threads
+                data,
+                (each for each in plan.methods if each.pipeline.dataset.key == key),
+                seed,
+                threads,
+                local,
             )
             for key, data in plan.datasets.items()
         }
@@ -138,4 +152,7 @@ class FaceJob:
 
     def results(self, parts: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
         located = [(*self.tasks[name][:3], part) for name, part in parts.items()]
+        for place in range(len(self.plan.settings)):
+            for folds in zip(*(part["methods"] for at, *_, part in located if at == place), strict=True):
+                _keep_common_figures(folds)
         return face_results.gathered(self.plan, located)

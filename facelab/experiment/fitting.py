@@ -1,23 +1,28 @@
 """Fitting, tuning and calibrating on one training set. Nothing here is given a test image."""
 
-import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from facelab import clock
 from facelab.arrays import Array, derive_seed
 from facelab.classifiers.distances import DISTANCES
-from facelab.datasets.splits import Fold, stratified_folds
 from facelab.errors import InputError
 from facelab.estimator import Shape
+from facelab.experiment.calibration import (
+    HeldOut,
+    WithMargin,
+    inner_folds,
+    rule_of,
+    threshold_with_margin,
+    ways_to_hold_out,
+)
 from facelab.experiment.pipeline import Pipeline, Reject
 from facelab.experiment.spec import Method
 from facelab.experiment.views import Key, View, key_of, training_steps
 from facelab.metrics.open_set import threshold_for_fpir, threshold_for_frr
-
-_USUAL_TARGET = 0.01
 
 
 @dataclass(frozen=True)
@@ -25,7 +30,6 @@ class Prepared:
     """A data set as tasks see it."""
 
     labels: Array
-    originals: Array
     views: dict[Key, View]
 
 
@@ -69,26 +73,10 @@ def nearest_image(fitted: Fitted, labels: Array, probe: Array, person: int) -> i
     return int(fitted.gallery_images[rows[nearest]])
 
 
-def rule_of(pipeline: Pipeline, expects_impostors: bool, people: int) -> Reject | None:
-    if isinstance(pipeline.reject, dict):
-        return Reject(**pipeline.reject)
-    if pipeline.reject == "off" or (pipeline.reject == "auto" and not expects_impostors):
-        return None
-    return Reject(fpir=_USUAL_TARGET) if expects_impostors and people > 2 else Reject(frr=_USUAL_TARGET)
-
-
-def inner_folds(labels: Array, originals: Array, count: int, by_person: bool, seed: int) -> list[Fold]:
-    """Folds within one training set, that hold out either some images of everyone, or whole people."""
-    rng, people = np.random.default_rng(derive_seed(seed, "inner")), np.unique(labels)
-    if not by_person:
-        if folds := list(stratified_folds(labels, originals, count, rng)):
-            return folds
-        raise InputError("tune and reject: {frr} hold out training images, so a person needs two or more.")
-    if len(people) < 3:
-        raise InputError("reject: {fpir} holds out people, so it needs three or more. Use {frr: 0.01}.")
-    dealt, count = rng.permutation(people), max(3, min(count, len(people)))
-    held_out = [np.isin(labels, dealt[fold::count]) for fold in range(count)]
-    return [Fold(np.flatnonzero(~held), np.flatnonzero(held)) for held in held_out]
+def _scoring_alike(pipeline: Pipeline) -> Pipeline:
+    """Without its search, if that leaves the scale of the scores as it is."""
+    searching = [pipeline.build(step) for step in pipeline.learned if step.takes("optimizer")]
+    return pipeline.without_search() if all(step.search_is_only_a_start() for step in searching) else pipeline
 
 
 class Trainer:
@@ -98,7 +86,8 @@ class Trainer:
         self._data, self._train, self._seed, self._partial = data, train, seed, partial
         self._links: list[Link] = []
         self._parts: dict[tuple[int, bool], list[tuple[Trainer, Array]]] = {}
-        self._held_out: dict[Any, tuple[Array, Array, float]] = {}
+        self._held_out: dict[Any, list[tuple[HeldOut, float]]] = {}
+        self.after_each_fit: Callable[[], None] = lambda: None
 
     def _views(self, pipeline: Pipeline) -> list[View]:
         return [self._data.views[key_of(steps)] for steps in training_steps(pipeline)]
@@ -120,15 +109,17 @@ class Trainer:
         images = np.tile(self._train, len(views))
         labels = self._data.labels[images]
         for position in range(len(links), len(keys)):
-            started, last, X = time.thread_time(), position == len(keys) - 1, self._input(pipeline)
+            last = position == len(keys) - 1
             step = pipeline.build(
                 pipeline.learned[position - 1], derive_seed(self._seed, 0 if last else position)
             )
+            step.prepare()
+            started, X = clock.seconds(), self._input(pipeline)
             if self._partial:
                 step.shrink_to(Shape(X.shape[1:], len(X), len(np.unique(labels))))
             step.fit(X, labels)
             output = X if last else step.transform(X)
-            links.append(Link(keys[position], step, output, links[-1].seconds + time.thread_time() - started))
+            links.append(Link(keys[position], step, output, links[-1].seconds + clock.seconds() - started))
         gallery: Any = links[-1].output
         fitted = Fitted(pipeline, [link.step for link in links[1:]], gallery, images, links[-1].seconds)
         if self._partial:
@@ -138,9 +129,7 @@ class Trainer:
     def _inner(self, count: int, by_person: bool) -> Iterator[tuple["Trainer", Array]]:
         if (count, by_person) not in self._parts:
             train = self._train
-            folds = inner_folds(
-                self._data.labels[train], self._data.originals[train], count, by_person, self._seed
-            )
+            folds = inner_folds(self._data.labels[train], count, by_person, self._seed)
             self._parts[count, by_person] = [
                 (
                     Trainer(self._data, train[fold.train], derive_seed(self._seed, "part", i), True),
@@ -150,42 +139,55 @@ class Trainer:
             ]
         return iter(self._parts[count, by_person])
 
-    def _cross_validated(self, pipeline: Pipeline, count: int, by_person: bool) -> tuple[Array, Array, float]:
-        """For each held-out training image its top score and whether it was right; and the time taken."""
-        key = (pipeline.training_keys, count, by_person)
-        if key not in self._held_out:
-            tops, rights, seconds, view = [], [], 0.0, self._views(pipeline)[0]
-            for trainer, held_out in self._inner(count, by_person):
-                fitted = trainer._fit(pipeline)
-                started, classifier = time.thread_time(), fitted.steps[-1]
-                scores = classifier.scores(transformed(fitted.steps[:-1], view.values[held_out]))
-                tops.append(checked_scores(scores, len(held_out), classifier).max(axis=1))
-                rights.append(classifier.classes_[scores.argmax(axis=1)] == self._data.labels[held_out])
-                seconds += fitted.seconds - trainer._links[0].seconds + time.thread_time() - started
-                del fitted, classifier
-            self._held_out[key] = np.concatenate(tops), np.concatenate(rights), seconds
-        return self._held_out[key]
+    def _cross_validated(
+        self, pipeline: Pipeline, count: int, by_person: bool, enough: float = np.inf
+    ) -> tuple[HeldOut, float]:
+        """The scores of held-out training images, from folds until there are `enough`; and the time taken."""
+        folds = self._held_out.setdefault((pipeline.training_keys, count, by_person), [])
+        for trainer, images in list(self._inner(count, by_person))[len(folds) :]:
+            if sum(len(held_out.top) for held_out, _ in folds) >= enough:
+                break
+            folds.append(trainer._tested_on(pipeline, images))
+            self.after_each_fit()
+        columns = zip(*(held_out for held_out, _ in folds), strict=True)
+        return HeldOut(*map(np.concatenate, columns)), sum(seconds for _, seconds in folds)
+
+    def _tested_on(self, pipeline: Pipeline, images: Array) -> tuple[HeldOut, float]:
+        fitted = self._fit(pipeline)
+        started, classifier = clock.seconds(), fitted.steps[-1]
+        scores = classifier.scores(transformed(fitted.steps[:-1], self._views(pipeline)[0].values[images]))
+        checked_scores(scores, len(images), classifier)
+        seconds = fitted.seconds - self._links[0].seconds + clock.seconds() - started
+        return HeldOut.of(scores, classifier.classes_, self._data.labels[images]), seconds
+
+    def held_out(self, pipeline: Pipeline, count: int, by_person: bool, enough: float) -> HeldOut:
+        return self._cross_validated(_scoring_alike(pipeline), count, by_person, enough)[0]
 
     def _threshold(self, pipeline: Pipeline, rule: Reject | None) -> tuple[float, float]:
         if rule is None or rule.threshold is not None:
             return -np.inf if rule is None or rule.threshold is None else rule.threshold, 0.0
-        searching = [pipeline.build(step) for step in pipeline.learned if step.takes("optimizer")]
-        if all(step.search_is_only_a_start() for step in searching):
-            pipeline = pipeline.without_search()
-        tops, _, seconds = self._cross_validated(pipeline, rule.folds, rule.fpir is not None)
-        if rule.fpir is not None:
-            return threshold_for_fpir(tops, rule.fpir), seconds
-        return threshold_for_frr(tops, rule.frr or 0.0), seconds
+        threshold, seconds = -np.inf, 0.0
+        for by_person in ways_to_hold_out(rule, self._data.labels[self._train]):
+            held_out, spent = self._cross_validated(_scoring_alike(pipeline), rule.folds, by_person)
+            if by_person:
+                least = threshold_for_fpir(held_out.top, rule.fpir or 0.0)
+            elif isinstance(rule, WithMargin):
+                least = threshold_with_margin(held_out, rule.fpir or 0.0)
+            else:
+                least = threshold_for_frr(held_out.top, rule.frr or 0.0)
+            threshold, seconds = max(threshold, least), seconds + spent
+        return threshold, seconds
 
     def train(self, method: Method, expects_impostors: bool) -> Fitted:
         best, seconds = 0, 0.0
         if len(method.candidates) > 1:
             trials = [self._cross_validated(each, method.tune_folds, False) for _, each in method.candidates]
-            best = int(np.argmax([rights.mean() for _, rights, _ in trials]))
-            seconds = sum(t[2] for t in trials)
+            best = int(np.argmax([held_out.right.mean() for held_out, _ in trials]))
+            seconds = sum(spent for _, spent in trials)
         pipeline = method.candidates[best][1]
         rule = rule_of(pipeline, expects_impostors, len(np.unique(self._data.labels[self._train])))
         threshold, calibration = self._threshold(pipeline, rule)
         fitted = self._fit(pipeline)
+        self.after_each_fit()
         total = fitted.seconds + seconds + calibration
         return Fitted(pipeline, fitted.steps, fitted.gallery, fitted.gallery_images, total, threshold, best)

@@ -100,5 +100,7 @@ def parse_settings(settings: Iterable[str]) -> dict[str, Any]:
         if not (equals and key.strip()):
             raise InputError(f"--set {setting[:60]}: write key=value, such as repeats=5.")
         with at(f"--set {key[:60]}"):
-            changes[key.strip()] = parse(text)
+            # The braces, brackets and stars of a pattern are not YAML's.
+            is_pattern = key.strip().rpartition(".")[2] == "pattern" and text.strip()[:1] not in "'\""
+            changes[key.strip()] = text.strip() if is_pattern and not is_off(text) else parse(text)
     return changes

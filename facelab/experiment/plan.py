@@ -1,22 +1,27 @@
 """Checking a spec against its data, before any work starts."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 
 import numpy as np
 
 from facelab.arrays import derive_seed
-from facelab.datasets.dataset import Dataset
+from facelab.colour import is_colour
+from facelab.datasets.dataset import MAX_HELD_VALUES, Dataset, size_text
+from facelab.datasets.source import Progress, silent
 from facelab.datasets.splits import Fold
 from facelab.errors import InputError, MissingResource, at, some
 from facelab.estimator import Shape
-from facelab.experiment.fitting import Prepared, inner_folds, rule_of
-from facelab.experiment.pipeline import Pipeline
+from facelab.experiment.calibration import inner_folds, rule_of, ways_to_hold_out
+from facelab.experiment.fitting import Prepared
+from facelab.experiment.pipeline import Pipeline, Steps
 from facelab.experiment.runner import check_task_count
 from facelab.experiment.spec import Method, Spec
-from facelab.experiment.views import compute_views, probe_steps, training_steps
+from facelab.experiment.views import compute_views, needs_colour, probe_steps, training_steps
 from facelab.registry import Choice
 
 Stages = list[tuple[str, tuple[int, ...]]]  # each step's name, and the shape of one item after it
@@ -49,13 +54,9 @@ class Setting:
 
 def _sizes(data: Dataset) -> list[tuple[int, ...]]:
     """The usual size, then the narrowest and the lowest, which a step is likeliest to refuse."""
-    sizes = (
-        Counter(image.shape for image in data.images)
-        if isinstance(data.images, list)
-        else {data.images.shape[1:]: 1}
-    )
+    sizes = Counter(data.samples.sizes[i] for i in data.distinct)
     return list(
-        dict.fromkeys([max(sizes, key=sizes.__getitem__), min(sizes), min(sizes, key=lambda size: size[1])])
+        dict.fromkeys([sizes.most_common(1)[0][0], min(sizes), min(sizes, key=lambda size: size[-1])])
     )
 
 
@@ -70,17 +71,35 @@ def _planned(pipeline: Pipeline, steps: Iterable[Choice], shape: Shape, partial:
     return shapes
 
 
+def _as_read(size: tuple[int, ...], steps: Steps) -> tuple[int, ...]:
+    if not needs_colour(steps):
+        return size
+    for step in takewhile(lambda step: not step.needs_colour, (choice.build() for choice in steps)):
+        if not step.takes_colour:
+            raise InputError(f"{step.name} makes pictures grey, but a later step needs colour. Remove one.")
+    if len(size) != 2:
+        raise InputError("a step needs colour pictures, but the data holds vectors.")
+    return (*size, 3)
+
+
 def _check_sizes(data: Dataset, pipeline: Pipeline) -> tuple[int, ...]:
-    usual, *others = _sizes(data)
-    items = {_planned(pipeline, pipeline.fixed, Shape(size, 2, 2))[-1].item for size in others}
-    if others and items != {_planned(pipeline, pipeline.fixed, Shape(usual, 2, 2))[-1].item}:
-        pairs = zip(data.files, data.images, strict=True)
-        odd = [f"{file} ({image.shape[1]}x{image.shape[0]})" for file, image in pairs if image.shape != usual]
+    """The shape that the first step gets."""
+    sizes, steps = _sizes(data), pipeline.degrade + pipeline.fixed
+    items = {_planned(pipeline, steps, Shape(_as_read(size, steps), 2, 2))[-1].item for size in sizes}
+    usual = sizes[0]
+    if len(items) > 1:
+        pairs = ((data.files[i], data.samples.sizes[i]) for i in data.distinct)
+        odd = [f"{file} ({size_text(size)})" for file, size in pairs if size != usual]
         raise InputError(
-            f"most images are {usual[1]}x{usual[0]}, but not {some(odd, 5)}. "
+            f"most images are {size_text(usual)}, but not {some(odd, 5)}. "
             f"Add to preprocess: {{name: resize, width: {usual[1]}, height: {usual[0]}}}"
         )
-    return usual
+    if math.prod(item := items.pop()) * len(data.labels) > MAX_HELD_VALUES:
+        raise InputError(
+            f"{len(data.labels):,} samples of {size_text(item)} pass the limit of {MAX_HELD_VALUES:,} values "
+            "in memory. Add a resize step, or choose fewer with `people` and `max_images`."
+        )
+    return _as_read(usual, pipeline.fixed)
 
 
 def check_method(method: Method, data: Dataset, train: np.ndarray, expects_impostors: bool) -> Stages:
@@ -88,46 +107,35 @@ def check_method(method: Method, data: Dataset, train: np.ndarray, expects_impos
     labels, stages = data.labels[train], []
     for _, pipeline in method.candidates:
         copies, people = 1 + pipeline.mirrored, len(np.unique(labels))
-        steps = pipeline.fixed + pipeline.learned
-        shapes = _planned(pipeline, steps, Shape(_check_sizes(data, pipeline), copies * len(train), people))
-        stages.append(
-            list(zip(["images", *(step.name for step in steps[:-1])], (s.item for s in shapes), strict=False))
-        )
-        rule = rule_of(pipeline, expects_impostors, people)
-        inner = [(method.tune_folds, False)] * (len(method.candidates) > 1)
-        inner += [(rule.folds, rule.fpir is not None)] if rule and rule.threshold is None else []
+        read = Shape(_check_sizes(data, pipeline), copies * len(train), people, data.samples.signed)
+        *shapes, prepared = _planned(pipeline, pipeline.fixed, read)
+        if len(read.item) == 3 and is_colour(prepared.item):
+            prepared = replace(prepared, item=prepared.item[:2])
+        shapes += _planned(pipeline, pipeline.learned, prepared)
+        names = [step.name for step in pipeline.fixed + pipeline.learned[:-1]]
+        first = "images" if data.samples.are_pictures else "vectors"
+        stages.append([(name, shape.item) for name, shape in zip([first, *names], shapes, strict=False)])
+        inner = [(method.tune_folds, False)] if len(method.candidates) > 1 else []
+        if rule := rule_of(pipeline, expects_impostors, people):
+            inner += [(rule.folds, by_person) for by_person in ways_to_hold_out(rule, labels)]
         for count, by_person in inner:
-            part = min(
-                (fold.train for fold in inner_folds(labels, data.originals[train], count, by_person, 0)),
-                key=len,
-            )
-            shape = replace(
-                shapes[len(pipeline.fixed)], samples=copies * len(part), classes=len(np.unique(labels[part]))
-            )
+            part = min((fold.train for fold in inner_folds(labels, count, by_person, 0)), key=len)
+            shape = replace(prepared, samples=copies * len(part), classes=len(np.unique(labels[part])))
             with at("on the part of the training images that tune or reject fits"):
                 _planned(pipeline, pipeline.learned, shape, partial=True)
     return stages[0]
 
 
-def load(choice: Choice) -> Dataset:
+def load(choice: Choice, progress: Progress = silent) -> Dataset:
     with at("dataset"):
-        return choice.build().load()
+        return choice.build().load(progress)
 
 
-def prepared(data: Dataset, methods: Iterable[Method], seed: int, threads: int) -> Prepared:
+def prepared(data: Dataset, methods: Iterable[Method], seed: int, threads: int, local: bool) -> Prepared:
+    """`local` says that the workers can read this machine's temporary files."""
     pipelines = [pipeline for method in methods for _, pipeline in method.candidates]
     chains = [steps for each in pipelines for steps in (*training_steps(each), probe_steps(each))]
-    views = compute_views(data.images, data.files, chains, derive_seed(seed, "degrade"), threads)
-    return Prepared(data.labels, data.originals, views)
-
-
-def data_notices(data: Dataset) -> list[str]:
-    notices = []
-    if data.skipped:
-        notices.append(f"Not faces, and skipped ({len(data.skipped)}): {some(data.skipped, 4)}.")
-    if copies := data.duplicates:
-        notices.append(f"{len(copies)} pictures are copies of another, and stay on its side of every split.")
-    return notices
+    return Prepared(data.labels, compute_views(data, chains, derive_seed(seed, "degrade"), threads, local))
 
 
 class Plan:
@@ -161,5 +169,5 @@ class Plan:
 
     @property
     def notices(self) -> list[str]:
-        about_data = [text for data in self.datasets.values() for text in data_notices(data)]
+        about_data = [text for data in self.datasets.values() for text in data.notices]
         return [*dict.fromkeys(about_data), *(f"Skipped {reason}" for reason in self.skipped.values())]

@@ -46,8 +46,8 @@ class Job(Protocol):
 
     def data_identity(self) -> Any: ...
 
-    def shared(self, threads: int) -> Any:
-        """What every task needs; made only if a task is left to run."""
+    def shared(self, threads: int, local: bool) -> Any:
+        """What every task needs; made only if one is left to run. `local` workers share this disk."""
 
     def results(self, parts: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
         """The summary, and the other files of the run folder by name."""
@@ -109,7 +109,9 @@ def _provenance(job: Job, store: Store, finished: str | None) -> dict[str, Any]:
 
 def _outcomes(job: Job, pending: dict[str, Any], options: Options) -> Iterator[workers.Outcome]:
     jobs = workers.usable_cores(options.jobs)
-    order = workers.Order(job.work, job.shared(jobs), plugins.for_workers(plugins_of(job)))
+    order = workers.Order(
+        job.work, job.shared(jobs, not options.scheduler), plugins.for_workers(plugins_of(job))
+    )
     if options.scheduler:
         from facelab.experiment.cluster import on_cluster
 

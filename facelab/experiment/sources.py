@@ -9,7 +9,27 @@ from facelab.experiment.config_file import bundled_configs, parse
 from facelab.experiment.jobs import training_spec
 from facelab.registry import Choice, choose, components
 
-_BY_SUFFIX = {".csv": "csv", ".tsv": "csv", ".mat": "mat", ".npz": "npz"}
+_ARRAYS = (".mat", ".npz", ".npy")
+_SHEETS = (".csv", ".tsv", ".txt", ".lst", ".dat", ".data", ".xlsx", ".xlsm")
+
+
+def _source_for(path: Path, changes: Mapping[str, Any]) -> str:
+    names, suffix = components("dataset"), path.suffix.lower()
+    if path.is_file() and suffix in _ARRAYS:
+        return suffix[1:]
+    if path.is_file() and suffix in _SHEETS:
+        reader = names["csv"](path=path, encoding=changes.get("encoding", "utf-8"))
+        return "csv" if reader.lists_pictures() else "table"
+    if {"pattern", "images_per_person", "test"} & set(changes):
+        return "folder"
+    # A folder called yale or lfw is taken to have that set's layout.
+    stem = path.resolve().name.lower().partition(".")[0]
+    layouts = (
+        name
+        for name, each in names.items()
+        if hasattr(each, "other_names") and stem in (name, *each.other_names)
+    )
+    return next(layouts, "folder")
 
 
 def dataset_choice(source: str, changes: Mapping[str, Any]) -> Choice:
@@ -24,17 +44,7 @@ def dataset_choice(source: str, changes: Mapping[str, Any]) -> Choice:
     if source.startswith("{"):
         entry = parse(source)
     elif path.exists():
-        # A folder called yale or lfw is taken to have that set's layout.
-        stem = path.resolve().name.lower().partition(".")[0]
-        layouts = [
-            name
-            for name, each in names.items()
-            if hasattr(each, "other_names") and stem in (name, *each.other_names)
-        ]
-        entry = {
-            "name": _BY_SUFFIX.get(path.suffix.lower(), layouts[0] if layouts else "folder"),
-            "path": source,
-        }
+        entry = {"name": _source_for(path, changes), "path": source}
     elif source.lower() in names:
         entry = {"name": source}
     else:

@@ -1,29 +1,71 @@
-"""Images after the steps that learn nothing. Each is computed once, for all splits and methods."""
+"""Samples after the steps that learn nothing. Each is computed once, for all splits and methods."""
 
-import time
+import math
+import os
+import tempfile
+import weakref
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from facelab import clock
 from facelab.arrays import Array
+from facelab.colour import coloured, greyed
+from facelab.datasets.dataset import Dataset
+from facelab.datasets.samples import READING_THREADS
+from facelab.datasets.source import Progress, silent
 from facelab.errors import InputError, at
 from facelab.experiment.pipeline import Pipeline, Steps
-from facelab.preprocess.base import in_chunks
+from facelab.preprocess.base import chunk_size
 from facelab.registry import Choice
 
 _FLIP = Choice("preprocess", "flip", {})
+_HELD_VIEWS, _HELD_BYTES = 4, 50_000_000  # past both, as in a long sweep, views wait on disk
+_PHOTO_PIXELS = 2_000_000
 
 Key = tuple[str, ...]
 
 
+@dataclass(eq=False)
+class OnDisk:
+    """An array in a temporary file, of which memory holds only the rows that are asked for."""
+
+    path: Path
+    shape: tuple[int, ...]
+    dtype: np.dtype[Any]
+
+    @classmethod
+    def empty(cls, shape: tuple[int, ...], dtype: np.dtype[Any]) -> "OnDisk":
+        descriptor, name = tempfile.mkstemp(prefix="facelab-")
+        os.close(descriptor)
+        array = cls(Path(name), shape, dtype)
+        weakref.finalize(array, array.path.unlink, missing_ok=True)  # workers' copies leave it be
+        return array
+
+    def __setitem__(self, rows: slice, values: Array) -> None:
+        with self.path.open("r+b") as file:
+            file.seek(rows.start * values[0].nbytes)
+            file.write(values.tobytes())
+
+    def __getitem__(self, rows: Array) -> Array:
+        return np.asarray(np.memmap(self.path, self.dtype, "r", shape=self.shape)[rows])
+
+
+class Chunk(NamedTuple):
+    values: Array
+    seconds: float  # for each sample
+    notes: dict[int, str]
+
+
 @dataclass
 class View:
-    values: Array
-    seconds: float  # for each image
+    values: Array | OnDisk
+    seconds: float  # for each sample
     notes: dict[int, str]
 
 
@@ -45,58 +87,96 @@ def _unmirrored(pipeline: Pipeline) -> Steps:
     return tuple(step for step in pipeline.fixed if step.name != "mirror")
 
 
-def _through(
-    chains: list[Steps], built: dict[str, Any], first: int, state: View, depth: int
-) -> Iterator[Any]:
-    """One chunk at the end of each chain. Chains that begin alike share those steps."""
-    onward = defaultdict(list)
-    for chain in chains:
-        if len(chain) == depth:
-            yield key_of(chain), state
-        else:
-            onward[chain[depth].key].append(chain)
-    for key, group in onward.items():
-        started, step = time.thread_time(), group[0][depth]
-        with at(step.name):
-            if step is _FLIP:
-                values, notes = np.ascontiguousarray(state.values[:, :, ::-1]), {}
+def needs_colour(chain: Steps) -> bool:
+    """Otherwise pictures are greyed before its first step."""
+    return any(step.build().needs_colour for step in chain if step is not _FLIP)
+
+
+class Chains:
+    """Chains of steps. Those that begin alike share that work."""
+
+    def __init__(self, chains: Iterable[Steps], seed: int) -> None:
+        distinct = {key_of(chain): chain for chain in chains}.values()
+        self._in_grey = [chain for chain in distinct if not needs_colour(chain)]
+        self._in_colour = [chain for chain in distinct if needs_colour(chain)]
+        self.need_colour = bool(self._in_colour)
+        self._built = {
+            step.key: step.build(random_state=seed)
+            for chain in distinct
+            for step in chain
+            if step is not _FLIP
+        }
+
+    def apply(self, samples: Array, first: int = 0) -> Iterator[tuple[Key, Chunk]]:
+        """`first` is the first sample's place in its data set."""
+        yield from self._through(self._in_grey, first, Chunk(greyed(samples), 0.0, {}), 0)
+        if self._in_colour:
+            for key, chunk in self._through(self._in_colour, first, Chunk(coloured(samples), 0.0, {}), 0):
+                yield key, chunk._replace(values=greyed(chunk.values))
+
+    def _through(
+        self, chains: list[Steps], first: int, state: Chunk, depth: int
+    ) -> Iterator[tuple[Key, Chunk]]:
+        onward = defaultdict(list)
+        for chain in chains:
+            if len(chain) == depth:
+                yield key_of(chain), state
             else:
-                values, notes = built[key].process_with_notes(state.values, first)
-        seconds = state.seconds + (time.thread_time() - started) / len(values)
-        yield from _through(group, built, first, View(values, seconds, state.notes | notes), depth + 1)
+                onward[chain[depth].key].append(chain)
+        for key, group in onward.items():
+            started, step = clock.seconds(), group[0][depth]
+            with at(step.name):
+                if step is _FLIP:
+                    values, notes = np.ascontiguousarray(state.values[:, :, ::-1]), {}
+                else:
+                    values, notes = self._built[key].apply(state.values, first)
+            seconds = state.seconds + (clock.seconds() - started) / len(values)
+            yield from self._through(group, first, Chunk(values, seconds, state.notes | notes), depth + 1)
 
 
 def compute_views(
-    images: Sequence[Array] | Array,
-    files: Sequence[str],
+    data: Dataset,
     wanted: Iterable[Steps],
     seed: int,
     threads: int = 1,
+    on_disk: bool = True,
+    progress: Progress = silent,
 ) -> dict[Key, View]:
-    chains = {key_of(chain): chain for chain in wanted}
+    """Samples are read a chunk at a time, so that only what the steps make of them is held."""
+    chains, samples, count = Chains(wanted, seed), data.samples, len(data.samples)
+    # A copy of another size need not fit the steps: its original stands in.
+    sizes = {samples.sizes[i] for i in data.distinct}
+    read = [i if samples.sizes[i] in sizes else data.originals[i] for i in range(count)]
+    pixels = max(map(math.prod, sizes))
+    size = chunk_size(pixels) if len(sizes) == 1 else 1
     views: dict[Key, View] = {}
-    if isinstance(images, np.ndarray) and () in chains:
-        views[()] = View(images, 0.0, {})
-    todo = [chain for key, chain in chains.items() if key not in views]
-    built = {step.key: step.build(random_state=seed) for chain in todo for step in chain if step is not _FLIP}
     timings: dict[Key, list[float]] = defaultdict(list)
 
-    def process(chunk: tuple[int, Array]) -> None:
-        first, stack = chunk
-        for key, part in _through(todo, built, first, View(stack, 0.0, {}), 0):
-            if not first:
-                views[key] = View(np.empty((len(images), *part.values.shape[1:]), part.values.dtype), 0.0, {})
-            if part.values.shape[1:] != views[key].values.shape[1:]:
-                raise InputError(f"{files[0]} and {files[first]} still differ in size. Add a resize step.")
-            views[key].values[first : first + len(stack)] = part.values
-            views[key].notes |= {first + row: note for row, note in part.notes.items()}
-            timings[key].append(part.seconds)
+    def room_for(item: Array) -> Array | OnDisk:
+        held = sum(view.values.nbytes for view in views.values() if isinstance(view.values, np.ndarray))
+        spill = on_disk and len(views) >= _HELD_VIEWS and held + count * item.nbytes > _HELD_BYTES
+        return (OnDisk.empty if spill else np.empty)((count, *item.shape), item.dtype)
 
-    chunks = in_chunks(images)
-    process(next(chunks))
-    pool = ThreadPoolExecutor(threads)
+    def process(first: int) -> None:
+        rows = slice(first, min(first + size, count))
+        for key, chunk in chains.apply(samples.stack(read[rows], chains.need_colour), first):
+            if not first:
+                views[key] = View(room_for(chunk.values[0]), 0.0, {})
+            view = views[key]
+            if chunk.values.shape[1:] != view.values.shape[1:]:
+                raise InputError(
+                    f"{data.files[0]} and {data.files[first]} still differ in size. Add a resize step."
+                )
+            view.values[rows] = chunk.values.astype(view.values.dtype, copy=False)
+            view.notes.update({first + row: note for row, note in chunk.notes.items()})
+            timings[key].append(chunk.seconds)
+
+    process(0)
+    starts = range(size, count, size)
+    pool = ThreadPoolExecutor(min(threads, READING_THREADS) if pixels > _PHOTO_PIXELS else threads)
     try:
-        list(pool.map(process, chunks))
+        for first, _ in zip(starts, pool.map(process, starts), strict=True):
+            progress(min(first + size, count), count)
     finally:
         pool.shutdown(cancel_futures=True)
     for key, seconds in timings.items():

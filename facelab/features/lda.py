@@ -13,6 +13,8 @@ from facelab.registry import param, register
 class LDA(Projection):
     """Linear discriminants (Fisherfaces), scaled to whiten the within-class scatter."""
 
+    axes_from_people = True
+
     components: int | None = param(None, "None: one less than the people.", ge=1)
     shrinkage: float = param(0.5, "Of the within-class scatter; at 0, PCA makes it invertible.", ge=0, le=1)
 

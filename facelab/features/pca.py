@@ -66,6 +66,8 @@ class PCA(Projection):
 class BetweenClassPCA(Projection):
     """Principal components of the between-class scatter, that is, of the people's mean faces."""
 
+    axes_from_people = True
+
     components: int | None = param(None, "None: one less than the people.", ge=1)
 
     def learn(self, X: Array, labels: Array) -> None:

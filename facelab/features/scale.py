@@ -17,6 +17,7 @@ class Scale(LearnedFeatures):
     """Scale each feature by training statistics, or each sample to unit length."""
 
     supervised = False
+    keeps_picture = True
 
     to: Literal["standard", "minmax", "unit"] = param("standard", "Mean 0 and std 1; 0 to 1; or length 1.")
 

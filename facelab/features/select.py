@@ -44,6 +44,7 @@ class Select(Searching, LearnedFeatures):
     Without an optimizer, all features are kept.
     """
 
+    keeps_picture = True
     usual_optimizer = {"name": "sga", "population": 100, "iterations": 500}
 
     penalty: float = param(

@@ -27,6 +27,8 @@ def _low_pass(length: int, family: str, level: int, border: str) -> Array:
 class Wavelet(FixedFeatures):
     """The low-frequency sub-image of a wavelet transform."""
 
+    keeps_picture = True
+
     family: str = param("db4", "Any discrete wavelet of PyWavelets, such as haar, sym4 or bior2.2.")
     level: int = param(2, "Times that the image is halved.", ge=1, le=12)
     border: Literal["symmetric", "periodization", "zero"] = param("symmetric", "How the image is extended.")

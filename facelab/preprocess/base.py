@@ -1,6 +1,5 @@
 """Steps that learn nothing, so that each image is processed once for all splits."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar
 
@@ -8,17 +7,15 @@ import numpy as np
 from sklearn.base import TransformerMixin
 
 from facelab.arrays import Array
+from facelab.colour import coloured, greyed, is_colour
 from facelab.estimator import Estimator, Shape
 
 _CHUNK_IMAGES, _CHUNK_PIXELS = 50, 1_000_000  # so that temporaries stay in the cache
 
 
-def in_chunks(images: Sequence[Array] | Array) -> Iterator[tuple[int, Array]]:
-    """Their bounds depend on the data alone, because BLAS rounds by the size of a batch."""
-    if not isinstance(images, np.ndarray):
-        return ((i, image[None]) for i, image in enumerate(images))
-    size = min(_CHUNK_IMAGES, max(1, _CHUNK_PIXELS // images[0].size))
-    return ((first, images[first : first + size]) for first in range(0, len(images), size))
+def chunk_size(pixels: int) -> int:
+    """It depends on the data alone, because BLAS rounds by the size of a batch."""
+    return min(_CHUNK_IMAGES, max(1, _CHUNK_PIXELS // pixels))
 
 
 class ImageStep(TransformerMixin, Estimator, auto_wrap_output_keys=None):
@@ -27,6 +24,12 @@ class ImageStep(TransformerMixin, Estimator, auto_wrap_output_keys=None):
     kind = "preprocess"
     needs_images = True
     signed: ClassVar[bool | None] = None  # whether the output may be negative; None: as the input
+    takes_colour: ClassVar[bool] = False  # it passes colour on, for a later step that needs it
+
+    @property
+    def needs_colour(self) -> bool:
+        """Whether it gets (height, width, 3) in RGB order. Other steps get grey pictures."""
+        return False
 
     def process_one(self, image: Array) -> Array:
         raise NotImplementedError
@@ -38,9 +41,17 @@ class ImageStep(TransformerMixin, Estimator, auto_wrap_output_keys=None):
         """Also returns remarks by row. `first` is the first image's place in its data set."""
         return self.process(images), {}
 
+    def _as_taken(self, X: Array) -> Array:
+        if self.needs_colour:
+            return coloured(X)
+        return X if self.takes_colour else greyed(X)
+
+    def apply(self, images: Array, first: int) -> tuple[Array, dict[int, str]]:
+        return self.process_with_notes(self.private(self._as_taken(images)), first)
+
     def plan(self, data: Shape) -> Shape:
-        super().plan(data)
-        item = self.process(np.zeros((1, *data.item), np.uint8)).shape[1:]
+        super().plan(replace(data, item=data.item[:2]) if is_colour(data.item) else data)
+        item = self.process(self._as_taken(np.zeros((1, *data.item), np.uint8))).shape[1:]
         return replace(data, item=item, signed=data.signed if self.signed is None else self.signed)
 
     def fit(self, X: Any, y: Any = None) -> "ImageStep":
@@ -49,8 +60,9 @@ class ImageStep(TransformerMixin, Estimator, auto_wrap_output_keys=None):
 
     def transform(self, X: Any) -> Array:
         self.validate()
-        chunks = in_chunks(self._checked(X, reset=False))
-        return np.concatenate([self.process_with_notes(stack, first)[0] for first, stack in chunks])
+        images = self._checked(X, reset=False)
+        size = chunk_size(int(np.prod(images.shape[1:3])))
+        return np.concatenate([self.apply(images[i : i + size], i)[0] for i in range(0, len(images), size)])
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

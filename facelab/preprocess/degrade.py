@@ -15,6 +15,7 @@ from facelab.registry import param, register
 
 class Damage(Seeded, ImageStep):
     kind = "degrade"
+    takes_colour = True
 
     def damage(self, image: Array, rng: np.random.Generator) -> Array:
         raise NotImplementedError
@@ -56,7 +57,7 @@ class Occlusion(Damage):
     area: float = param(0.2, "Share of the image that is covered.", ge=0, le=1)
 
     def damage(self, image: Array, rng: np.random.Generator) -> Array:
-        height, width = (round(side * math.sqrt(self.area)) for side in image.shape)
+        height, width = (round(side * math.sqrt(self.area)) for side in image.shape[:2])
         top, left = rng.integers(image.shape[0] - height + 1), rng.integers(image.shape[1] - width + 1)
         covered = image.copy()
         covered[top : top + height, left : left + width] = 0
@@ -70,5 +71,5 @@ class LowResolution(Damage):
     factor: float = param(4.0, "By which each side shrinks.", ge=1)
 
     def damage(self, image: Array, rng: np.random.Generator) -> Array:
-        height, width = (max(1, round(side / self.factor)) for side in image.shape)
-        return cv2.resize(resized(image, width, height), image.shape[::-1], interpolation=cv2.INTER_LINEAR)
+        height, width = (max(1, round(side / self.factor)) for side in image.shape[:2])
+        return cv2.resize(resized(image, width, height), image.shape[1::-1], interpolation=cv2.INTER_LINEAR)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from facelab.arrays import Array
+from facelab.colour import greyed
 from facelab.preprocess.base import ImageStep
 from facelab.preprocess.geometry import MAX_SIDE, resized
 from facelab.preprocess.lighting import as_bytes
@@ -26,6 +27,8 @@ def _cascade() -> Any:
 class DetectFace(ImageStep):
     """Crop to the largest frontal face, and say when there is none or several."""
 
+    takes_colour = True
+
     width: int = param(92, "Of the output.", ge=1, le=MAX_SIDE)
     height: int = param(112, "Of the output.", ge=1, le=MAX_SIDE)
     margin: float = param(0.0, "Added on each side, as a share of the face's width.", ge=-0.3, le=1)
@@ -37,7 +40,7 @@ class DetectFace(ImageStep):
     def process_with_notes(self, images: Array, first: int) -> tuple[Array, dict[int, str]]:
         crops, notes = [], {}
         for row, image in enumerate(images):
-            faces = self._faces(image)
+            faces = self._faces(greyed(image[None])[0])
             if len(faces) != 1:
                 notes[row] = f"{len(faces)} faces found; the largest was used" if faces else NO_FACE
             crops.append(resized(self._cut(image, *faces[0]) if faces else image, self.width, self.height))

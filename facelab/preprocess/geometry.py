@@ -12,13 +12,15 @@ MAX_SIDE = 4096
 
 
 def resized(image: Array, width: int, height: int) -> Array:
-    shrinking = width * height < image.size
+    shrinking = width * height < image.shape[0] * image.shape[1]
     return cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_LINEAR)
 
 
 @register("resize")
 class Resize(ImageStep):
     """Scale to a fixed size."""
+
+    takes_colour = True
 
     width: int = param(doc="In pixels.", ge=1, le=MAX_SIDE)
     height: int = param(doc="In pixels.", ge=1, le=MAX_SIDE)
@@ -31,13 +33,15 @@ class Resize(ImageStep):
 class Crop(ImageStep):
     """Cut out a rectangle."""
 
+    takes_colour = True
+
     width: int = param(doc="In pixels.", ge=1)
     height: int = param(doc="In pixels.", ge=1)
     left: int | None = param(None, "None: centred.", ge=0)
     top: int | None = param(None, "None: centred.", ge=0)
 
     def process(self, images: Array) -> Array:
-        height, width = images.shape[1:]
+        height, width = images.shape[1:3]
         left = (width - self.width) // 2 if self.left is None else self.left
         top = (height - self.height) // 2 if self.top is None else self.top
         if min(left, top) < 0 or left + self.width > width or top + self.height > height:
@@ -53,6 +57,8 @@ class Mirror(ImageStep):
 
     Experiments add the copies. A scikit-learn pipeline cannot add rows, so there it does nothing.
     """
+
+    takes_colour = True
 
     def process(self, images: Array) -> Array:
         return images

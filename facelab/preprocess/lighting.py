@@ -47,6 +47,8 @@ class CLAHE(ImageStep):
 class Gaussian(ImageStep):
     """Gaussian filter."""
 
+    takes_colour = True
+
     sigma: float = param(2.0, "In pixels.", ge=0, le=100)
 
     def process_one(self, image: Array) -> Array:

@@ -111,7 +111,7 @@ def face_sheet(faces: Sequence[tuple[str, Array]], columns: int = 8) -> Figure:
         x, y, half = i % columns + 0.5, i // columns * (0.92 * tall + room) + room, scale * face.shape[1] / 2
         levels: Any = {"vmin": 0, "vmax": 255} if face.dtype.kind == "u" else {}
         axes.imshow(
-            face,
+            face if face.ndim == 2 else face.clip(0, 255).astype("uint8"),
             "gray",
             interpolation="none",
             extent=(x - half, x + half, y + scale * len(face), y),

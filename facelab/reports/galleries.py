@@ -13,6 +13,7 @@ from facelab.experiment.illustrations import thumbnail
 from facelab.reports.document import Cell, Document, Number, Picture, Table
 
 _PEOPLE_SHOWN, _ACROSS = 60, 8
+_ABSENT = np.full((1, 1), 230, np.uint8)
 
 
 def _sheet(faces: Sequence[tuple[str, Array]]) -> Any:
@@ -21,47 +22,45 @@ def _sheet(faces: Sequence[tuple[str, Array]]) -> Any:
     return face_sheet(faces, _ACROSS)
 
 
-def dataset_document(name: str, data: Dataset) -> Document:
+def _contents(data: Dataset) -> Table:
     facts = data.describe()
     fewest, most = facts["images_per_person"]
     rows: list[list[Cell]] = [
-        ["Images", str(facts["images"])],
+        ["Samples", f"{facts['images']} {data.kind}"],
         ["People", f"{facts['people']}: {some(data.people)}"],
-        ["Images of a person", f"{fewest} to {most}" if fewest < most else str(most)],
+        ["Samples of a person", f"{fewest} to {most}" if fewest < most else str(most)],
         ["Sizes", some(facts["sizes"])],
         ["Left out by options", str(data.unselected)],
-        ["Skipped files", str(len(data.skipped))],
+        ["Skipped", str(len(data.skipped))],
         ["Duplicates", str(facts["duplicates"])],
         ["Checksum", data.checksum[:16]],
     ]
-    tables = [Table("contents", "Contents", ["What", "Found"], rows)]
-    for title, header, listed in (
-        ("Skipped files", ["File"], [[file] for file in data.skipped]),
-        ("Duplicates", ["Picture", "Copy"], [list(pair) for pair in data.duplicates]),
+    return Table("contents", "Contents", ["What", "Found"], rows)
+
+
+def _contact_sheet(data: Dataset) -> Picture:
+    people = min(len(data.people), _PEOPLE_SHOWN)
+    each = min(np.bincount(data.labels).max(), 4 if len(data.people) > 15 else _ACROSS)
+    shown = [i for label in range(people) for i in np.flatnonzero(data.labels == label)[:each]]
+    faces = [(data.people[data.labels[i]], thumbnail(data.samples[i])) for i in shown]
+    caption = f"Up to {each} pictures of each of the first {people} people."
+    return Picture("contact_sheet", caption, partial(_sheet, faces), True)
+
+
+def dataset_document(name: str, data: Dataset) -> Document:
+    tables = [_contents(data)]
+    for file, title, header, listed in (
+        ("unreadable", "Cannot be read: replace or remove these", ["File"], zip(data.unreadable)),
+        ("disputed", "Filed under two people, and left out", ["Files"], zip(map(" = ".join, data.disputed))),
+        ("skipped", "Skipped", ["Name"], zip(data.skipped)),
+        ("duplicates", "Duplicates", ["Used", "Copy"], data.duplicates),
     ):
-        tables += [
-            Table(
-                title.split()[0].lower(),
-                title,
-                header,
-                [[*row] for row in listed],
-                in_terminal=len(listed) <= 30,
+        if rows := [list[Cell](row) for row in listed]:
+            tables.append(
+                Table(file, title, header, rows, in_terminal=len(rows) <= 30 or file == "unreadable")
             )
-        ] * bool(listed)
-    each = min(most, 4 if len(data.people) > 15 else _ACROSS)
-    shown = [
-        i
-        for label in range(min(len(data.people), _PEOPLE_SHOWN))
-        for i in np.flatnonzero(data.labels == label)[:each]
-    ]
-    faces = [(data.people[data.labels[i]], thumbnail(data.images[i])) for i in shown]
-    caption = f"Up to {each} pictures of each of the first {min(len(data.people), _PEOPLE_SHOWN)} people."
-    return Document(
-        name,
-        [data.credit] * bool(data.credit),
-        tables,
-        [Picture("contact_sheet", caption, partial(_sheet, faces), True)],
-    )
+    pictures = [_contact_sheet(data)] if data.files and data.samples.are_pictures else []
+    return Document(name, [*filter(None, [data.credit]), *data.remarks], tables, pictures)
 
 
 def answers_table(answers: list[dict[str, Any]]) -> Table:
@@ -86,16 +85,18 @@ def answers_table(answers: list[dict[str, Any]]) -> Table:
     return Table("answers", "Answers", header[:width], [row[:width] for row in rows], note)
 
 
-def matches_document(answers: list[dict[str, Any]], pairs: list[tuple[Array, Array]]) -> Document:
+def matches_document(answers: list[dict[str, Any]], pairs: list[tuple[Array, Array | None]]) -> Document:
     faces = [
         face
         for number, (answer, (probe, match)) in enumerate(zip(answers, pairs, strict=True), 1)
         for face in (
             (f"{number}: {answer['person']}", probe),
-            (f"nearest: {answer['candidates'][0]['person']}", match),
+            (f"nearest: {answer['candidates'][0]['person']}", _ABSENT if match is None else match),
         )
     ]
     caption = "Each probe, numbered in the table's order, beside its best gallery match."
+    if any(match is None for _, match in pairs):
+        caption += " A grey square stands for a training picture that could not be read."
     pictures = [
         Picture(f"matches{i}", caption, partial(_sheet, faces[i : i + 64]), True)
         for i in range(0, len(faces), 64)
