@@ -218,6 +218,14 @@ def test_only_a_lost_part_is_computed_again(small, fits, damage):
     assert fits.count == 5 and predictions("out") == before
 
 
+def test_a_run_whose_every_file_is_zeroed(small, snapshot):
+    folder = facelab.run(small).folder
+    before = predictions(folder)
+    for name, content in snapshot(folder).items():
+        (folder / name).write_bytes(bytes(len(content)))
+    assert predictions(facelab.run(small).folder) == before
+
+
 def test_another_runs_files_are_not_taken_for_its_own(cli, small, two):
     before = predictions("a")
     for name in ("parts/repeat1.npz", "details.npz"):

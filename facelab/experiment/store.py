@@ -148,6 +148,8 @@ class Store:
 
 def _check_free(folder: Path, identity: str, fresh: bool) -> Owner | None:
     owner = ownership.owner_of(folder)
+    if owner is None and folder.name.endswith(f"-{identity}"):  # facelab named it, however damaged it is
+        return None
     if owner is None and (taken := [name for name in ownership.OWN if ownership.is_there(folder / name)]):
         raise InputError(
             f"{folder} is not a run folder, and {some(taken)} would be overwritten. Use another --out."
