@@ -11,7 +11,6 @@ from facelab.experiment.ownership import PAGE, set_aside
 from facelab.experiment.runner import Job, Options, finished_run
 from facelab.experiment.seals import in_the_way, is_untouched, write_sealed
 from facelab.experiment.store import Run
-from facelab.registry.catalogue import from_here
 from facelab.registry.plugins import load_files
 from facelab.registry.tracking import explaining
 from facelab.reports.faceless import settle_faces
@@ -49,4 +48,4 @@ def run(
     options = Options(jobs, Path(out) if out else None, fresh, scheduler)
     with explaining(InputError):
         load_files(plugins)
-        return run_and_report(job_of(config, from_here(overrides or {})), options, faces)
+        return run_and_report(job_of(config, overrides or {}), options, faces)

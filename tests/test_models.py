@@ -214,3 +214,10 @@ def test_a_long_training_shows_progress(cli, folder, saved, monkeypatch):
     assert (
         "Reading: 42/42" in (shown := cli("train", saved(OWN), "--out", "model").err) and "Fitting" in shown
     )
+
+
+def test_eigenfaces_of_two_people_do_not_name_every_stranger(orl):
+    config = OWN | {"dataset": {"name": "orl", "people": 2, "max_images": 5}}
+    trained, _ = training.train(training_spec(config, {}), None, print)
+    known = [trained.identify(image)["known"] for image in orl.images[::5]]
+    assert all(known[:4]) and np.mean(known[4:]) < 0.25

@@ -110,16 +110,17 @@ def test_columns_can_be_chosen():
         (CLEAN.replace("1.78,", "n/a,", 1), {}, "line 3 has 'n/a'"),
         (CLEAN.replace("1.78,", "nan,", 1), {}, "line 3 has 'nan'"),
         (CLEAN.replace("1.78,", "1,78,", 1), {}, "line 3 has 15 cells"),
-        (CLEAN.replace("1065.0", '"1,065"', 1), {}, "line 2: the comma in 1,065"),
+        (CLEAN.replace("1065.0", '"1,065"', 1), {}, "line 2: the ',' in 1,065"),
+        (FORMS["Excel in Germany"].replace("1065,0", "1.065"), {}, r"line 3: the '\.' in 1\.065"),
         (CLEAN.replace("1065.0,0", "1065.0,", 1), {}, "line 2: fill in the label"),
         (CLEAN, {"label": "clas"}, "Did you mean 'class'"),
         (text([[row[-1], *row] for row in CELLS]), {}, "may be in column 1, column 15"),
         (text([row[:-1] for row in CELLS]), {}, "images_per_person"),
         ("", {}, "a row for each sample"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_mistakes_are_named(content, options, message):
-    Path("wine.csv").write_text(content)
+    Path("wine.csv").write_bytes(content.encode())
     with pytest.raises(InputError, match=message):
         load(**options)

@@ -39,7 +39,7 @@ def show_json(content: Any) -> None:
 
 
 @contextmanager
-def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
+def progress_bar(title: str, unit: str = "tasks") -> Iterator[Callable[[int, int], None]]:
     """Gives a function of tasks done and tasks in all. A log gets a line for each tenth instead of a bar."""
     from rich import progress
 
@@ -61,7 +61,7 @@ def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
         if not bar.console.is_terminal:
             if 10 * done // total > logged:
                 logged = 10 * done // total
-                notice(f"{title}: {done}/{total} tasks")
+                notice(f"{title}: {done}/{total} {unit}")
         elif bar.task_ids:
             bar.update(bar.task_ids[0], completed=done)
         else:

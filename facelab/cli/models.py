@@ -26,7 +26,7 @@ def _write_page(document: Any, page: Path) -> None:
 def _stage(title: str) -> Iterator[Callable[[int, int], None]]:
     """A progress bar that appears only if the work takes a while."""
     started = time.monotonic()
-    with progress_bar(title) as advance:
+    with progress_bar(title, "done") as advance:
         yield lambda done, total: advance(done, total) if time.monotonic() > started + _PATIENCE else None
 
 

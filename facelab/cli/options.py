@@ -24,9 +24,8 @@ def _load_plugins(paths: list[Path] | None) -> list[Path] | None:
 
 def changes_of(settings: list[str] | None) -> dict[str, Any]:
     from facelab.experiment.overrides import parse_settings
-    from facelab.registry.catalogue import from_here
 
-    return from_here(parse_settings(settings or []))
+    return parse_settings(settings or [])
 
 
 class Format(StrEnum):

@@ -30,7 +30,8 @@ def check_spellings(people: Iterable[tuple[str, str]]) -> None:
     """Of pairs of a person and where the name stands. Ann and ann, or s01 and s1, would be two people."""
     known: dict[str, tuple[str, str]] = {}
     for person, place in dict(reversed(list(people))).items():
-        folded = re.sub(r"(?<!\d)0+(?=\d)", "", re.sub(r"\b[\s-]+\b|_", " ", person.strip().casefold()))
+        words = re.sub(r"\b[\s-]+\b|_", " ", unicodedata.normalize("NFKC", person).strip(" .").casefold())
+        folded = re.sub(r"(?<![\d.])0+(?=\d)", "", words)
         other, other_place = known.setdefault(folded, (person, place))
         if other != person:
             raise InputError(

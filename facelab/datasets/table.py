@@ -21,7 +21,7 @@ from facelab.registry import param, register
 # Row numbers and file names follow the order of the classes, and would give them away.
 _NOT_FEATURES = ("", "id", "index", "no", "row", "unnamed0", "sampleid", "file", "filename", "path", "image")
 _DECIMAL_COMMA = re.compile(r"[+-]?\d*,\d+([eE][+-]?\d+)?")
-_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[,.]\d{3}")
 
 
 def _number(cell: str) -> float:
@@ -69,6 +69,8 @@ class _Sheet:
             i: [] for i in {0, self.width - 1, self.named or 0, *known, *texts}
         }
         self.lines: list[int] = []
+        self.decimal_marks: set[str] = set()  # that cannot be anything else
+        self.thousands: dict[str, tuple[int, str]] = {}  # by mark: the first number in which it may be that
         self.first_text: dict[int, tuple[int, str]] = {}  # by column: its line and content
         self.values = np.array(
             [self._parsed(row) for row in itertools.chain(head[start + self.has_header :], rows)]
@@ -90,19 +92,16 @@ class _Sheet:
         numbers = _numbers(cells)
         for column in np.flatnonzero(~np.isfinite(numbers)).tolist():
             self.first_text.setdefault(column, (row.line, cells[column]))
-        if "," in "".join(cells):
-            self._note_commas(row.line, cells)
+        if "," in "".join(cells) or "." not in self.decimal_marks:
+            self._note_marks(row.line, cells)
         return numbers
 
-    unclear: tuple[int, str] | None = None  # the first number that may have a thousands separator
-    decimal_commas = False
-
-    def _note_commas(self, line: int, cells: list[str]) -> None:
-        for cell in filter(_DECIMAL_COMMA.fullmatch, cells):
+    def _note_marks(self, line: int, cells: list[str]) -> None:
+        for cell in (cell for cell in cells if "," in cell or "." in cell):
             if _THOUSANDS.fullmatch(cell):
-                self.unclear = self.unclear or (line, cell)
-            else:
-                self.decimal_commas = True
+                self.thousands.setdefault("," if "," in cell else ".", (line, cell))
+            elif not math.isnan(_number(cell)):
+                self.decimal_marks.add("," if "," in cell else ".")
 
     def _column(self, name: str) -> int:
         places = [i for i, each in enumerate(self.names) if each == name] or [
@@ -167,9 +166,11 @@ class _Sheet:
                     f"line {line} has {found} for '{self.names[column]}'. "
                     "Correct it, or leave the column out with `ignore`."
                 )
-        if self.unclear and not self.decimal_commas:
-            line, cell = self.unclear
-            raise InputError(f"line {line}: the comma in {cell} may mark thousands. Save plain numbers.")
+        for mark, (line, cell) in self.thousands.items():
+            if mark not in (self.decimal_marks or "."):
+                raise InputError(
+                    f"line {line}: the '{mark}' in {cell} may mark thousands. Save plain numbers."
+                )
         if len(unused) == self.width:
             raise InputError("no column is left for features. Is the delimiter a comma, semicolon or tab?")
         return np.delete(self.values, sorted(unused), axis=1)

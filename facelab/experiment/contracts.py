@@ -19,6 +19,7 @@ from facelab.optimizers import Outcome, as_optimizer
 from facelab.optimizers.minimize import minimize
 from facelab.registry import find, parameters
 from facelab.registry.parameters import REQUIRED
+from facelab.registry.tracking import blame
 
 Check = Callable[[Any], None]
 _BOX = np.array([(-5.0, 5.0), (0.0, 1.0), (100.0, 130.0), (-3.0, -2.0)])
@@ -255,7 +256,7 @@ def verdicts(component: Any) -> Iterator[tuple[str, str | None]]:
         except (Broken, InputError, RunError) as error:
             problem = str(error)
         except SystemExit as error:
-            problem = f"it called sys.exit({error.code!r}); raise an exception instead"
+            problem = blame(error) or f"it called sys.exit({error.code!r}); raise an exception instead"
         except Exception as error:
-            problem = f"{type(error).__name__}: {error}"
+            problem = blame(error) or f"{type(error).__name__}: {error}"
         yield check.__name__.replace("_", " "), problem

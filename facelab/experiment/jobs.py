@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from facelab.errors import at
 from facelab.experiment import config_file
 from facelab.experiment.overrides import with_keys
+from facelab.registry.catalogue import from_here
 
 if TYPE_CHECKING:
     from facelab.experiment.runner import Job
@@ -25,19 +26,10 @@ def _opened(config: Config) -> tuple[dict[str, Any], Path]:
     return {"name": path.stem} | keys, path.parent
 
 
-def _from_here(key: str, value: Any) -> Any:
-    """A path in an override starts where the user is, not at the config."""
-    if isinstance(value, Mapping):
-        return {name: _from_here(f"{key}.{name}", item) for name, item in value.items()}
-    is_path = key.endswith(("dataset.path", "dataset.test")) and isinstance(value, str | Path)
-    return str(Path(value).expanduser().absolute()) if is_path and value != "none" else value
-
-
 def _face_spec(keys: dict[str, Any], folder: Path, changes: Mapping[str, Any]) -> "Spec":
     from facelab.experiment.spec import resolve
 
-    changes = {key: _from_here(key, value) for key, value in changes.items()}
-    return resolve(with_keys(with_keys({}, keys), changes), folder)
+    return resolve(with_keys(with_keys({}, keys), from_here(changes)), folder)
 
 
 def training_spec(config: Config, changes: Mapping[str, Any]) -> "Spec":
@@ -52,7 +44,7 @@ def job_of(config: Config, changes: Mapping[str, Any]) -> "Job":
         from facelab.experiment.bench_job import BenchJob
         from facelab.experiment.bench_spec import resolve_bench, with_bench_keys
 
-        return BenchJob(resolve_bench(with_bench_keys(keys, changes)))
+        return BenchJob(resolve_bench(with_bench_keys(keys, from_here(changes))))
     spec = _face_spec(keys, folder, changes)
     from facelab.experiment.face_job import FaceJob
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from facelab.arrays import derive_seed
+from facelab.classifiers.knn import ByDistance
 from facelab.datasets import levels
 from facelab.datasets.dataset import Dataset
 from facelab.datasets.source import Progress, silent
@@ -17,11 +18,10 @@ from facelab.experiment import plan, workers
 from facelab.experiment.calibration import FEW_PEOPLE, HeldOut, rule_of
 from facelab.experiment.fitting import Fitted, Prepared, Trainer
 from facelab.experiment.illustrations import thumbnail
-from facelab.experiment.model import Model, Originals, compares_pictures
+from facelab.experiment.model import Model, Originals
 from facelab.experiment.pipeline import Pipeline, Reject
 from facelab.experiment.spec import Method, Spec
 from facelab.experiment.views import compute_views, key_of, training_steps
-from facelab.registry import choose
 
 _ENOUGH_TO_ESTIMATE = 300  # held-out images; a large set needs only some of its folds
 
@@ -45,16 +45,21 @@ def _chosen(spec: Spec, label: str | None) -> Method:
 
 
 def _for_few_people(pipeline: Pipeline, people: int) -> Pipeline:
-    """Axes that tell a few people apart put every stranger on one of them, so such steps are left out."""
+    """Without its learned features, if they would put strangers on top of the enrolled people.
+
+    Axes that tell a few people apart always do. Of two people, none can be held out to see if others do.
+    """
     rule, learned = rule_of(pipeline, True, people), pipeline.learned[:-1]
-    if people >= FEW_PEOPLE or rule is None or rule.threshold is not None:
+    if not learned or rule is None or rule.threshold is not None:
         return pipeline
-    if not any(step.component.axes_from_people for step in learned):
-        return pipeline
-    simpler = replace(pipeline, features=pipeline.features[: -len(learned)])
-    if compares_pictures(simpler):
-        simpler = replace(simpler, features=(*simpler.features, choose("features", "pca")))
-    return simpler
+    discriminates = any(step.component.axes_from_people for step in learned)
+    if (people < FEW_PEOPLE and discriminates) or (people == 2 and _by_distance(pipeline)):
+        return replace(pipeline, features=pipeline.features[: -len(learned)])
+    return pipeline
+
+
+def _by_distance(pipeline: Pipeline) -> bool:
+    return issubclass(pipeline.classifier.component, ByDistance)
 
 
 def _estimate(trainer: Trainer, fitted: Fitted, people: int) -> Estimate:
@@ -72,7 +77,7 @@ def _estimate(trainer: Trainer, fitted: Fitted, people: int) -> Estimate:
         return Estimate(named, 1.0)
     if (others := held_out(by_person=True)) is not None:
         strangers = others.top
-    elif images is not None and len(fitted.steps) == 1 and hasattr(fitted.steps[0], "metric"):
+    elif images is not None and len(fitted.steps) == 1 and _by_distance(fitted.pipeline):
         strangers = images.rival  # nothing was learned, so that each person is a stranger to the other
     else:
         return Estimate(named, None)
@@ -107,7 +112,7 @@ def train(
         notice(text)
     if left_out := [step.name for step in asked.pipeline.features if step not in method.pipeline.features]:
         notice(
-            f"With fewer than {FEW_PEOPLE} people, {' + '.join(left_out)} cannot tell strangers from them, "
+            f"With only {people} people, {' + '.join(left_out)} cannot tell strangers from them, "
             f"so the model is {method.pipeline.title}."
         )
     with workers.one_thread():
