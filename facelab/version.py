@@ -5,7 +5,7 @@ import platform
 from functools import cache
 from pathlib import Path
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 PACKAGE = Path(__file__).parent
 # The libraries that may change a result: the name to import, and the names to install.

@@ -201,6 +201,15 @@ def test_smooth_signals_are_vectors():
     np.testing.assert_array_equal(load(saved("npz", X=walks, y=LABELS)).images, walks)
 
 
+@pytest.mark.parametrize("shape", [(256,), (7, 7, 32)])
+def test_quantized_features_keep_their_values_and_are_no_copies(shape):
+    rng = np.random.default_rng(0)
+    X = (rng.integers(250, size=(4, *shape))[LABELS] + rng.integers(3, size=(40, *shape))).astype(np.uint8)
+    data = load(saved("npz", X=X, y=LABELS))
+    np.testing.assert_array_equal(data.images.reshape(40, -1), X.reshape(40, -1))
+    assert not data.duplicates
+
+
 def test_vectors_are_refused_where_pictures_are_needed(cli):
     dataset = f"dataset={{name: npz, path: {saved('npz', X=np.eye(40) - 0.5, y=LABELS)}}}"
     assert (

@@ -156,7 +156,11 @@ class Matrices(Numeric):
             wanted = f"{count} labels" if count else f"groups of {self.images_per_person}"
             shape = getattr(values, "shape", (len(values),))
             raise InputError(f"{self.path} has samples of shape {shape}, which do not fit {wanted}.")
-        if count is None and len(readings) == 2 and _likeness(readings[1]) > _likeness(readings[0]) + 0.05:
+        if (
+            count is None
+            and len(readings) == 2
+            and picture_likeness(readings[1]) > picture_likeness(readings[0]) + 0.05
+        ):
             return readings[1]
         return readings[0]
 
@@ -167,13 +171,6 @@ class Matrices(Numeric):
             if all(each.ndim > 1 and min(each.shape[:2]) > 1 and each[0, 0].size <= 4 for each in samples):
                 return samples
         raise InputError(f"{self.path}: each sample must be one picture, or all vectors of one length.")
-
-
-def _likeness(samples: Array) -> float:
-    try:
-        return picture_likeness(samples)
-    except InputError:  # these axes make no pictures
-        return -1.0
 
 
 def _label_files(path: Path) -> list[Path]:

@@ -27,14 +27,14 @@ class Numeric(Source):
         self, samples: Array | list[Array], people: Sequence[str], first_test: int | None, listing: Listing
     ) -> Iterator[Entry]:
         """A list holds pictures of several sizes."""
-        are_pictures = True
+        are_pictures, only_exact_copies = True, False
         if not isinstance(samples, list):
             with at(str(self.path)):
-                samples, are_pictures, remark = shaped(
+                samples, are_pictures, remark, only_exact_copies = shaped(
                     samples, self.width, self.height, self.order, self.usual_order
                 )
             listing.remarks += [remark] if remark else []
         for row, (sample, person) in enumerate(zip(samples, people, strict=True)):
             read = partial(as_shown, sample) if are_pictures else sample.view
             for_test = first_test is not None and row >= first_test
-            yield Entry(f"row {row + 1}", person, read, for_test, are_pictures)
+            yield Entry(f"row {row + 1}", person, read, for_test, are_pictures, only_exact_copies)

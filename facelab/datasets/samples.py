@@ -27,6 +27,7 @@ class Entry:
     read: Callable[[], Array]
     for_test: bool = False
     is_picture: bool = True  # otherwise its values are never scaled
+    only_exact_copies: bool = False
 
 
 def _digest(values: Array) -> str:
@@ -61,7 +62,7 @@ class Seen:
         if not entry.is_picture:
             return cls(entry, values.shape, _digest(values), bool(values.min() < 0), None, None, values)
         extent = None if values.dtype == np.uint8 else levels.extent(values)
-        detailed = min(values.shape[:2]) >= copies.LEAST_SIDE
+        detailed = min(values.shape[:2]) >= copies.LEAST_SIDE and not entry.only_exact_copies
         shown = values if extent is None else values.clip(extent.low, extent.high)
         thumbnail = copies.thumbnail(shown) if detailed else None
         return cls(entry, values.shape, _digest(values), False, extent, thumbnail, values)

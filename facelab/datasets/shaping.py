@@ -17,6 +17,7 @@ Order = Literal["rows", "columns"]
 
 _LEAST_SIDE = 8
 _SMOOTH = 0.4  # correlation of neighbours; faces have about 0.9, and embeddings 0
+_ROUGH = 0.03
 _CLEARLY = 0.1  # by which one reading must beat another
 _LOOKED_AT = 2_000_000  # values
 
@@ -25,6 +26,7 @@ class Shaped(NamedTuple):
     samples: Array
     are_pictures: bool
     remark: str | None = None
+    only_exact_copies: bool = False  # a square number of bytes may as well be a quantized embedding
 
 
 class Layout(NamedTuple):
@@ -69,7 +71,7 @@ def _smoothness(variation: Array) -> float:
 def picture_likeness(samples: Array) -> float:
     """Of samples along the first axis, flat or not."""
     if samples.ndim > 2:
-        return _smoothness(_variation(_channels_last(samples)))
+        return _smoothness(_variation(_channels_last(samples))) if _may_be_pictures(samples) else 0.0
     variation = _variation(samples)
     return max((_smoothness(each.apply(variation)) for each in _layouts(samples.shape[1])), default=0.0)
 
@@ -96,13 +98,12 @@ def _as_they_are(samples: Array) -> Shaped:
 
 def _channels_last(samples: Array) -> Array:
     if samples.ndim == 4 and samples.shape[3] > 4:
-        samples = np.moveaxis(samples, 1, 3)  # as PyTorch has them
-    if samples.ndim > 4 or (samples.ndim == 4 and samples.shape[3] > 4):
-        raise InputError(
-            f"samples of {samples[0].ndim} dimensions, with no axis of 1, 3 or 4 channels, are not pictures. "
-            "Save them as (n, height, width), (n, height, width, 3) or one in each row."
-        )
+        return np.moveaxis(samples, 1, 3)  # as PyTorch has them
     return samples
+
+
+def _may_be_pictures(samples: Array) -> bool:
+    return samples.ndim == 3 or (samples.ndim == 4 and _channels_last(samples).shape[3] <= 4)
 
 
 def _two_dimensional(samples: Array, remark: str | None = None) -> Shaped:
@@ -178,6 +179,8 @@ def _flat(rows: Array, width: int | None, height: int | None, order: Order | Non
     lines = layout.apply(rows)
     order = order or _order_by_symmetry(lines, usual)
     pictures = lines if order == "rows" else lines.swapaxes(1, 2)
+    if not (width or height) and _smoothness(_variation(lines)) < _ROUGH:
+        return _two_dimensional(pictures)._replace(only_exact_copies=True)
     guessed = order != (asked or usual) or (layout.lines != layout.length and not (width or height))
     remark = (
         f"The samples are read as pictures of {pictures.shape[2]}x{pictures.shape[1]}, stored by {order}. "
@@ -196,4 +199,6 @@ def shaped(
     sides = [side for side in samples.shape[1:] if side > 1]
     if len(sides) < 2:
         return _flat(samples.reshape(len(samples), -1), width, height, order, usual)
-    return _two_dimensional(_channels_last(samples.reshape(len(samples), *sides)))
+    if not _may_be_pictures(samples := samples.reshape(len(samples), *sides)):
+        return _as_they_are(samples.reshape(len(samples), -1))  # such as a network's feature maps
+    return _two_dimensional(_channels_last(samples))
