@@ -153,5 +153,25 @@ def large() -> None:
             command(f"run {config} {source} --set repeats=4")
 
 
+def reading() -> None:
+    heading("Large inputs, 4 repeats", "facelab ...", "Seconds", "Largest process (MB)", "All (MB)")
+    for i, image in enumerate(ORL.images):
+        Path(f"phone/{ORL.labels[i]}").mkdir(parents=True, exist_ok=True)
+        tinted = (image[..., None] * [1, 0.85, 0.7]).astype(np.uint8)
+        Image.fromarray(resized(tinted, 3024, 4032)).save(f"phone/{ORL.labels[i]}/{i}.jpg", quality=90)
+    rng, people = np.random.default_rng(0), np.arange(13_000) // 10
+    embeddings = rng.normal(size=(1300, 512))[people] + rng.normal(size=(13_000, 512))
+    np.savetxt("table.csv", np.c_[embeddings, people], "%.6g", ",")
+    np.savez("table.npz", X=embeddings, y=people)
+    plain = "dataset: orl\nsplit: {name: per_class, train: 7}\nclassifier: knn\nrepeats: 4\n"
+    sweep = (
+        f"preprocess: gaussian\nfeatures: pca\nsweep: {{preprocess.sigma: {[i / 50 for i in range(1, 201)]}}}"
+    )
+    Path("sweep.yaml").write_text(plain + sweep)
+    command("run best_orl --set dataset.name=folder --set dataset.path=phone --set repeats=4")
+    for text in ("run sweep.yaml", "data info table.csv", "data info table.npz"):
+        command(text)
+
+
 if __name__ == "__main__":
-    run_suites(steps, optimizers, commands, large)
+    run_suites(steps, optimizers, commands, large, reading)

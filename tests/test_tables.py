@@ -49,6 +49,9 @@ FORMS = {
     "numpy.savetxt": text([[f"{float(cell):.18e}" for cell in row] for row in CELLS], " "),
     "pandas' index": text(numbered("")),
     "pandas' column numbers": text([[str(i) for i in range(14)], *CELLS]),
+    "wavelengths as names": text(
+        [[*map(str, range(400, 530, 10)), "label"], *([*row[:-1], "ABC"[int(row[-1])]] for row in CELLS)]
+    ),
     "a running number": text(numbered("specimen", 1)),
 }
 

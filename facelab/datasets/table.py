@@ -20,15 +20,13 @@ from facelab.registry import param, register
 
 # Row numbers and file names follow the order of the classes, and would give them away.
 _NOT_FEATURES = ("", "id", "index", "no", "row", "unnamed0", "sampleid", "file", "filename", "path", "image")
-_DECIMAL_COMMA = re.compile(r"[+-]?\d*,\d+([eE][+-]?\d+)?")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[,.]\d{3}")
 
 
 def _number(cell: str) -> float:
     """NaN for text."""
-    cell = cell.replace("\N{MINUS SIGN}", "-")
     try:
-        return float(cell.replace(",", ".") if _DECIMAL_COMMA.fullmatch(cell) else cell)
+        return float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
     except ValueError:
         return math.nan
 
@@ -37,8 +35,11 @@ def _numbers(cells: list[str]) -> Array:
     return np.fromiter(map(_number, cells), float, len(cells))
 
 
-def _is_header(first: list[str], below: list[list[str]]) -> bool:
-    """Text over numbers; or 0, 1, 2 and so on, as pandas calls columns without names."""
+def _is_header(first: list[str], below: list[list[str]], label: str | None) -> bool:
+    """It names the labels, has text over numbers, or counts 0, 1, 2 as pandas does."""
+    own = set(first).difference(*below)
+    if any(cell == label or plain_name(cell) in LABEL_NAMES for cell in own if len(cell) > 1):
+        return True
     numbers = _numbers(first)
     over_numbers = np.isnan(numbers) & np.isfinite([_numbers(cells) for cells in below]).any(axis=0)
     if any(first[column] for column in np.flatnonzero(over_numbers)):
@@ -60,7 +61,7 @@ class _Sheet:
         )
         self.width = max(usual, len(head[start].cells))
         first, *below = (self._padded(row) for row in head[start : start + 6])
-        self.has_header = bool(below) and _is_header(first, below)
+        self.has_header = bool(below) and _is_header(first, below, label)
         self.names = first if self.has_header else [f"column {i + 1}" for i in range(self.width)]
         self.named = self._column(label) if label else None
         texts = np.flatnonzero(np.isnan(_numbers((below or [first])[0]))).tolist()
@@ -198,6 +199,8 @@ class Table(Numeric):
             else:
                 column = sheet.label_column(unused)
                 labels, people = {column}, sheet.people(column)
+                if not self.label:
+                    listing.remarks.append(f"The labels are taken from '{sheet.names[column]}'.")
             features = sheet.features(unused | labels)
         listing.skipped += [sheet.names[i] or f"column {i + 1}" for i in sorted(unused - labels)]
         return self.entries_of(features, people, None, listing)
