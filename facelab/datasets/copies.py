@@ -26,7 +26,8 @@ Pair = tuple[int, int]
 
 
 def thumbnail(picture: Array) -> Array:
-    grey = greyed(picture[None])[0]
+    step = max(1, min(picture.shape[:2]) // 512)  # a photo has far more pixels than this needs
+    grey = greyed(picture[None, ::step, ::step])[0]
     image = Image.fromarray(grey if grey.dtype == np.uint8 else grey.astype(np.float32))
     small = image.resize((SIDE, SIDE), Image.Resampling.BICUBIC, reducing_gap=8)
     return np.asarray(small, np.float32)

@@ -71,7 +71,7 @@ def _pixels(image: Image.Image) -> Array:
     ImageOps.exif_transpose(image, in_place=True)
     if image.mode[0] in "IF":
         return np.asarray(image)
-    mode = "RGBA" if image.has_transparency_data else "L" if image.mode in ("1", "L") else "RGB"
+    mode = "RGBA" if image.has_transparency_data else "L" if image.mode in ("1", "L", "YCbCr") else "RGB"
     return np.asarray(image if image.mode == mode else image.convert(mode))
 
 
