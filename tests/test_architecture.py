@@ -7,7 +7,7 @@ from helpers import ROOT
 
 # Data flows down this list, and imports point up it.
 ROOMS = (
-    "errors collector version arrays registry compiled functions optimizers datasets estimator "
+    "errors collector version arrays colour clock registry compiled functions optimizers datasets estimator "
     "preprocess features classifiers metrics experiment claims reports api plugin cli __main__ __init__"
 )
 STRANGERS = {

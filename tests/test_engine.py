@@ -89,3 +89,43 @@ def test_the_clock_stands_still_during_compilation(monkeypatch):
     started = clock.seconds()
     numba.njit(lambda x: slow_to_compile(x))(1)
     assert compiled == [1] and 0 < clock.seconds() - started < 1000
+
+
+def test_an_optimizers_file_starts_at_the_config(saved, tmp_path):
+    plugin = """
+from pathlib import Path
+from facelab.optimizers.random import RandomSearch
+from facelab.plugin import param, register
+
+@register("reads")
+class Reads(RandomSearch):
+    file: Path = param(doc="Any file.")
+"""
+    (tmp_path / "own").mkdir()
+    config = saved(
+        "algorithms: {R: {name: reads, file: a.txt}}\nfunctions: F16\nruns: 1\naudit: false", "own/c.yaml"
+    )
+    run = facelab.run(config, plugins=[saved(plugin, "reads.py")], jobs=1)
+    assert Path(run["config"]["algorithms"]["R"]["file"]) == (tmp_path / "own/a.txt").resolve()
+
+
+def test_an_open_set_of_two_people_rejects_strangers(cli):
+    words = [
+        "--set",
+        "features=gabor",
+        "--set",
+        "dataset.people=8",
+        "--set",
+        "split.unknown=6",
+        "--set",
+        "repeats=5",
+    ]
+    (figures,) = cli("run", "best_orl", *words, "--json", "--out", "out").json["methods"].values()
+    assert figures["fpir"]["mean"] < 0.1 and figures["accuracy"]["mean"] > 0.85
+    assert "60% of the way" in cli("report", "out", "--format", "markdown").out
+
+
+def test_reproduce_refuses_before_it_runs(cli):
+    Path("runs").mkdir()
+    Path("runs/scorecard.md").write_text("mine")
+    assert "scorecard.md" in cli("reproduce", status=2).err and len(list(Path("runs").iterdir())) == 1

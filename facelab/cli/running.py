@@ -148,11 +148,15 @@ def reproduce(
     """Run the papers' experiments, and judge each claim."""
     from facelab.claims.papers import papers
     from facelab.claims.verdicts import judge
-    from facelab.reports.files import write_document
+    from facelab.reports.files import require_replaceable, write_document
     from facelab.reports.scorecard import scorecard
     from facelab.reports.terminal import rendered
 
     chosen, options = papers(paper), replace(_options(jobs, None, fresh, scheduler), root=out)
+    stem = f"scorecard-{chosen[0].name}" if paper else "scorecard"
+    if seed:
+        stem += f"-seed{seed}"
+    require_replaceable([out / f"{stem}.html", out / f"{stem}.md"])
     results = [
         (step.config, _run_or_reason(step, seed, options)) for each in chosen for step in each.experiments
     ]
@@ -162,9 +166,6 @@ def reproduce(
 
     judged = [(each, [judge(claim, evidence(claim), seed) for claim in each.claims]) for each in chosen]
     document = scorecard(judged, [run for _, run in results if not isinstance(run, str)], seed)
-    stem = f"scorecard-{chosen[0].name}" if paper else "scorecard"
-    if seed:
-        stem += f"-seed{seed}"
     written = [write_document(document, out, form, stem) for form in ("html", "markdown")]
     if as_json:
         show_json({each.name: [asdict(row) for row in rows] for each, rows in judged})

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from facelab.errors import InputError, at, suggest
@@ -93,11 +94,11 @@ def with_bench_keys(config: Mapping[str, Any], changes: Mapping[str, Any]) -> di
     return config
 
 
-def _algorithm(label: str, entry: Any, options: Mapping[str, Any]) -> Choice:
+def _algorithm(label: str, entry: Any, options: Mapping[str, Any], folder: Path) -> Choice:
     if not (label.strip() and label.isprintable() and len(label) <= 200):
         raise InputError("algorithms: a label is one line of 1 to 200 characters.")
     own = {"name": label} | dict(entry) if isinstance(entry, Mapping) else {"name": entry}
-    return choose("optimizer", {key: options[key] for key in BUDGET} | own, f"algorithms.{label}")
+    return choose("optimizer", {key: options[key] for key in BUDGET} | own, f"algorithms.{label}", folder)
 
 
 def _audited(problems: list[Problem]) -> list[str]:
@@ -109,7 +110,7 @@ def _audited(problems: list[Problem]) -> list[str]:
     return [name for name in AUDITED if name in chosen or name in others]
 
 
-def resolve_bench(config: Mapping[str, Any]) -> BenchSpec:
+def resolve_bench(config: Mapping[str, Any], folder: Path) -> BenchSpec:
     if unknown := [key for key in config if key not in KEYS]:
         raise InputError(f"{str(unknown[0])[:60]}: unknown key. {suggest(unknown[0], KEYS)}")
     if not config.get("algorithms"):
@@ -130,7 +131,8 @@ def resolve_bench(config: Mapping[str, Any]) -> BenchSpec:
         (_problem(name, options, False, False), _problem(name, options, True, False)) for name in audited
     ]
     algorithms = {
-        label: _algorithm(label, entry, options) for label, entry in labelled(config["algorithms"]).items()
+        label: _algorithm(label, entry, options, folder)
+        for label, entry in labelled(config["algorithms"]).items()
     }
     for label, choice in algorithms.items():
         with at(f"algorithms.{label}"):

@@ -12,11 +12,12 @@ from facelab.metrics.open_set import threshold_for_fpir
 
 USUAL_TARGET = 0.01
 FEW_PEOPLE = 10  # fewer say little about strangers
-_MARGIN = 0.6  # of the way from the usual score of the wrong person to that of the right one
 
 
 class WithMargin(Reject):
     """For few people: the threshold also lies well over what a picture scores for the wrong person."""
+
+    margin: float = 0.6  # of the way from the usual score for a wrong person to that for the right one
 
 
 class HeldOut(NamedTuple):
@@ -70,6 +71,8 @@ def inner_folds(labels: Array, count: int, by_person: bool, seed: int) -> list[F
     return [Fold(np.flatnonzero(~held), np.flatnonzero(held)) for held in held_out]
 
 
-def threshold_with_margin(images: HeldOut, fpir: float) -> float:
+def threshold_with_margin(images: HeldOut, rule: WithMargin) -> float:
     right, wrong = np.median(images.own), np.median(images.rival)
-    return max(float(wrong + _MARGIN * (right - wrong)), threshold_for_fpir(images.rival, fpir))
+    return max(
+        float(wrong + rule.margin * (right - wrong)), threshold_for_fpir(images.rival, rule.fpir or 0.0)
+    )

@@ -172,7 +172,7 @@ class Trainer:
             if by_person:
                 least = threshold_for_fpir(held_out.top, rule.fpir or 0.0)
             elif isinstance(rule, WithMargin):
-                least = threshold_with_margin(held_out, rule.fpir or 0.0)
+                least = threshold_with_margin(held_out, rule)
             else:
                 least = threshold_for_frr(held_out.top, rule.frr or 0.0)
             threshold, seconds = max(threshold, least), seconds + spent

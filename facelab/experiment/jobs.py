@@ -44,7 +44,7 @@ def job_of(config: Config, changes: Mapping[str, Any]) -> "Job":
         from facelab.experiment.bench_job import BenchJob
         from facelab.experiment.bench_spec import resolve_bench, with_bench_keys
 
-        return BenchJob(resolve_bench(with_bench_keys(keys, from_here(changes))))
+        return BenchJob(resolve_bench(with_bench_keys(keys, from_here(changes)), folder))
     spec = _face_spec(keys, folder, changes)
     from facelab.experiment.face_job import FaceJob
 

@@ -26,6 +26,12 @@ def _rejection(rule: Mapping[str, Any] | None) -> str:
         return "No probe is rejected."
     if "threshold" in rule:
         return f"Top scores under {rule['threshold']:g} are rejected."
+    if "margin" in rule:
+        return (
+            f"The rejection threshold aims at an FPIR of {100 * rule['fpir']:g}%, by cross-validation "
+            f"inside the training images, and lies at least {100 * rule['margin']:g}% of the way from the "
+            "median score for a wrong person to that for the right one."
+        )
     target = "frr" if "frr" in rule else "fpir"
     held_out = "training images" if target == "frr" else "enrolled people"
     return (
