@@ -1,4 +1,4 @@
-"""The array type, and seeds derived from a base seed."""
+"""The array type, grouping by label, and seeds derived from a base seed."""
 
 import zlib
 from typing import Any
@@ -6,6 +6,12 @@ from typing import Any
 import numpy as np
 
 Array = np.ndarray[Any, np.dtype[Any]]
+
+
+def by_label(labels: Array, samples: Array) -> list[Array]:
+    """The indices `samples`, in one group for each of their labels."""
+    ordered = samples[np.argsort(labels[samples], kind="stable")]
+    return np.split(ordered, np.flatnonzero(np.diff(labels[ordered])) + 1)
 
 
 def derive_seed(seed: int, *purpose: int | str) -> int:

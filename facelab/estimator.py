@@ -119,9 +119,7 @@ class Searching(Seeded):
 
     def prepare(self) -> None:
         super().prepare()  # type: ignore[misc]
-        if optimizer := self.searcher():
-            for library in getattr(optimizer, "libraries", ()):
-                import_module(library)
+        self.searcher()  # the first call builds the validators of its parameters
 
     def search_is_only_a_start(self) -> bool:
         """True if later training makes the scores alike with and without the search."""

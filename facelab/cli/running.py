@@ -148,7 +148,8 @@ def reproduce(
     """Run the papers' experiments, and judge each claim."""
     from facelab.claims.papers import papers
     from facelab.claims.verdicts import judge
-    from facelab.reports.files import require_replaceable, write_document
+    from facelab.experiment.seals import write_sealed
+    from facelab.reports.files import files_of, require_replaceable
     from facelab.reports.scorecard import scorecard
     from facelab.reports.terminal import rendered
 
@@ -166,7 +167,8 @@ def reproduce(
 
     judged = [(each, [judge(claim, evidence(claim), seed) for claim in each.claims]) for each in chosen]
     document = scorecard(judged, [run for _, run in results if not isinstance(run, str)], seed)
-    written = [write_document(document, out, form, stem) for form in ("html", "markdown")]
+    written = files_of(document, out, "html", stem) | files_of(document, out, "markdown", stem)
+    write_sealed(written)
     if as_json:
         show_json({each.name: [asdict(row) for row in rows] for each, rows in judged})
     else:

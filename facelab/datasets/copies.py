@@ -11,7 +11,7 @@ from PIL import Image
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from facelab.arrays import Array
+from facelab.arrays import Array, by_label
 from facelab.colour import greyed
 
 SIDE = 32
@@ -137,8 +137,7 @@ def near_copies(
     details = np.array([_detail(each) for each in thumbnails])
     even, odd = _halves(details)
     pairs = [(i, j) for i, j in _between_people(even, people) if _same_throughout(details[i], details[j])]
-    order = np.argsort(people, kind="stable")
-    for own in np.split(order, np.flatnonzero(np.diff(people[order])) + 1):
+    for own in by_label(people, np.arange(len(people))):
         found = {
             (min(own[i], own[j]), max(own[i], own[j])): (alike, mirrored)
             for i, j, alike, mirrored in _within_one_person(even[own], odd[own])

@@ -5,7 +5,7 @@ from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
 
-from facelab.arrays import Array
+from facelab.arrays import Array, by_label
 from facelab.datasets.dataset import Dataset
 from facelab.errors import InputError, some
 from facelab.registry import Component, CountOrShare, param, register
@@ -16,14 +16,9 @@ class Fold(NamedTuple):
     test: Array  # people absent from `train` are impostors
 
 
-def _by_person(labels: Array, samples: Array) -> list[Array]:
-    order = np.argsort(labels[samples], kind="stable")
-    return np.split(samples[order], np.flatnonzero(np.diff(labels[samples][order])) + 1)
-
-
 def stratified_folds(labels: Array, samples: Array, count: int, rng: np.random.Generator) -> Iterator[Fold]:
     """Deal each person's samples round the folds. A person's only sample is never held out."""
-    shuffled = [rng.permutation(own) for own in _by_person(labels, samples) if len(own) > 1]
+    shuffled = [rng.permutation(own) for own in by_label(labels, samples) if len(own) > 1]
     dealt = np.concatenate(shuffled) if shuffled else np.empty(0, int)
     for fold in range(min(count, len(dealt))):
         held_out = np.isin(samples, dealt[fold::count])
@@ -40,7 +35,7 @@ class Split(Component):
 
 
 def _require_pictures(data: Dataset, least: int, purpose: str) -> list[Array]:
-    pictures = _by_person(data.labels, data.distinct)
+    pictures = by_label(data.labels, data.distinct)
     short = [
         f"{person} has {len(own)} ({some((data.files[i] for i in own), 2)})"
         for person, own in zip(data.people, pictures, strict=True)

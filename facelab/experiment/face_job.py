@@ -94,13 +94,6 @@ def run_fold(shared: Shared, task: tuple[int, int, int, Array]) -> dict[str, Any
     return part
 
 
-def _keep_common_figures(folds: tuple[dict[str, Any], ...]) -> None:
-    """Tuning may choose another classifier in each fold, and each has counts of its own."""
-    common = set.intersection(*(set(fold["figures"]) for fold in folds))
-    for fold in folds:
-        fold["figures"] = {name: value for name, value in fold["figures"].items() if name in common}
-
-
 def _is_quick(pipeline: Pipeline) -> bool:
     return not (pipeline.optimizer or pipeline.classifier.component.needs_images)
 
@@ -152,7 +145,4 @@ class FaceJob:
 
     def results(self, parts: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
         located = [(*self.tasks[name][:3], part) for name, part in parts.items()]
-        for place in range(len(self.plan.settings)):
-            for folds in zip(*(part["methods"] for at, *_, part in located if at == place), strict=True):
-                _keep_common_figures(folds)
         return face_results.gathered(self.plan, located)

@@ -78,7 +78,9 @@ def _figures(tested: Tested) -> dict[str, dict[str, Any]]:
         values |= open_set_figures(outcomes, outcomes.repeat)
         sampled |= open_set_figures(outcomes, units) if tested.overlap else {}
     for name in results[0]["figures"]:
-        values[name] = np.bincount(repeats, [result["figures"][name] for result in results])
+        # Tuning may choose another classifier in each fold, and each has counts of its own.
+        if all(name in result["figures"] for result in results):
+            values[name] = np.bincount(repeats, [result["figures"][name] for result in results])
     if np.isfinite(results[0]["threshold"]):
         values["threshold"] = np.bincount(repeats, [result["threshold"] for result in results]) / np.bincount(
             repeats

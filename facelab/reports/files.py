@@ -67,21 +67,8 @@ def figure_files(document: Document, folder: Path, figure_format: str) -> dict[P
     }
 
 
-def write_document(
-    document: Document,
-    folder: Path,
-    form: str = "html",
-    stem: str = "report",
-    figure_format: str | None = None,
-) -> Path:
-    """Gives the main file. Refuses to replace any file but facelab's own, untouched."""
-    files = files_of(document, folder, form, stem, figure_format)
-    write_sealed(files)
-    return next(iter(files))
-
-
 def write_page(document: Document, path: Path) -> None:
-    """One HTML page, under the same guard."""
+    """One HTML page. Refuses to replace any file but facelab's own, untouched."""
     from facelab.reports.html import as_html
 
     write_sealed({path: encoded(as_html(document))})
