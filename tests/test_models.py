@@ -221,3 +221,11 @@ def test_eigenfaces_of_two_people_do_not_name_every_stranger(orl):
     trained, _ = training.train(training_spec(config, {}), None, print)
     known = [trained.identify(image)["known"] for image in orl.images[::5]]
     assert all(known[:4]) and np.mean(known[4:]) < 0.25
+
+
+def test_a_smaller_copy_does_not_change_the_size_that_probes_get(orl, tmp_path):
+    write_folder(tmp_path / "faces", orl.images[:30], orl.labels[:30])
+    Image.fromarray(orl.images[0, ::2, ::2]).save("faces/s1/small.png")
+    trained, _ = training.train(training_spec(OWN, {}), None, print)
+    answer = trained.identify(orl.images[10].repeat(2, axis=0).repeat(2, axis=1))
+    assert answer["person"] == "s2" and answer["notes"] == ["resized from 184x224 to 92x112"]

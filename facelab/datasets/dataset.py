@@ -1,6 +1,7 @@
 """A loaded data set."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -52,6 +53,11 @@ class Dataset:
     def distinct(self) -> Array:
         """The samples without their copies."""
         return np.unique(self.originals)
+
+    @cached_property
+    def size_counts(self) -> Counter[tuple[int, ...]]:
+        """Of the samples that are used. A copy of another size does not count."""
+        return Counter(self.samples.sizes[i] for i in self.distinct)
 
     @property
     def duplicates(self) -> list[tuple[str, str]]:

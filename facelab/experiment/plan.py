@@ -1,7 +1,6 @@
 """Checking a spec against its data, before any work starts."""
 
 import math
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -54,7 +53,7 @@ class Setting:
 
 def _sizes(data: Dataset) -> list[tuple[int, ...]]:
     """The usual size, then the narrowest and the lowest, which a step is likeliest to refuse."""
-    sizes = Counter(data.samples.sizes[i] for i in data.distinct)
+    sizes = data.size_counts
     return list(
         dict.fromkeys([sizes.most_common(1)[0][0], min(sizes), min(sizes, key=lambda size: size[-1])])
     )

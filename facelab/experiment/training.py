@@ -86,7 +86,7 @@ def _estimate(trainer: Trainer, fitted: Fitted, people: int) -> Estimate:
 
 
 def _probe_size(data: Dataset, pipeline: Pipeline) -> tuple[int, ...] | None:
-    steps, sizes = [step.name for step in pipeline.preprocess], set(data.samples.sizes)
+    steps, sizes = [step.name for step in pipeline.preprocess], set(data.size_counts)
     any_size = len(sizes) > 1 or "detect_face" in steps or ("resize" in steps and "crop" not in steps)
     return None if any_size else sizes.pop()
 

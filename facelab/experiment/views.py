@@ -145,7 +145,7 @@ def compute_views(
     """Samples are read a chunk at a time, so that only what the steps make of them is held."""
     chains, samples, count = Chains(wanted, seed), data.samples, len(data.samples)
     # A copy of another size need not fit the steps: its original stands in.
-    sizes = {samples.sizes[i] for i in data.distinct}
+    sizes = data.size_counts
     read = [i if samples.sizes[i] in sizes else data.originals[i] for i in range(count)]
     pixels = max(map(math.prod, sizes))
     size = chunk_size(pixels) if len(sizes) == 1 else 1
